@@ -1,0 +1,1 @@
+"""From a problem and its priors, through Stan, to aligned draws."""

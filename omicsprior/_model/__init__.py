@@ -1,0 +1,1 @@
+"""The model as plain arrays: the data, the annotation and the prior."""

@@ -1,0 +1,64 @@
+"""One prior setting, worked out for one problem."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from omicsprior._arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class PriorArrays:
+    """The prior as Stan receives it. Every kind of `Prior` is a choice of these numbers.
+
+    Loading (i, k) is Student-t with `df` degrees of freedom and squared scale
+
+        tau[view of i, k]^2 * level[i] * (base[i] + sum of gain[e] * A[pathway[e], k])
+
+    where the sum runs over the entries e of feature i that are present. A slot is one gene's place
+    in one pathway and view. At most one entry of a slot is present, entry e with `chance[e]`.
+    Usually a slot has one entry, with chance 1. Entries are sorted by pathway, then by slot.
+    """
+
+    pathway: Ints
+    feature: Ints
+    slot: Ints
+    """Consecutive codes from 0. A feature is in at most one slot of a pathway."""
+    gain: Floats
+    """(enrichment - 1) * confidence, or w * confidence * (tau_in^2 / tau_out^2 - 1)."""
+    chance: Floats
+    base: Floats
+    """(features,) one, or zero where a hard constraint holds."""
+    level: Floats
+    """(features,) the expression level's multiplier."""
+    inclusion: Floats
+    """(pathways, factors) prior probabilities in [0, 1]; 0 and 1 fix an indicator."""
+    scale: Floats
+    """(views,) tau itself or, with `learn_scale`, the scale of its half-normal hyperprior."""
+    learn_scale: bool
+    df: float
+    effect_sd: Floats
+    """(views,) prior standard deviation of the intercept and covariate effects."""
+    noise_shape: float = 1.0
+    noise_rate: float = 0.1
+    """Residual variances are InvGamma(noise_shape, noise_rate)."""
+
+    @cached_property
+    def expected_gain(self) -> sparse.csr_array:
+        """(features, pathways) each entry's gain times its chance."""
+        shape = (len(self.base), len(self.inclusion))
+        return sparse.csr_array((self.gain * self.chance, (self.feature, self.pathway)), shape)
+
+    def relative_variance(self, active: Bools | Floats) -> Floats:
+        """(features, columns) squared prior scale over tau^2, for (pathways, columns) indicators.
+
+        Exact when every entry is certain; else its mean over which entries are present.
+        """
+        return self.level[:, None] * (self.base[:, None] + self.expected_gain @ active)
+
+    @cached_property
+    def factor_class(self) -> Ints:
+        """(factors,) equal for factors with the same prior: only those may trade places."""
+        return np.unique(self.inclusion.T, axis=0, return_inverse=True)[1].ravel()

@@ -1,0 +1,1 @@
+"""Posterior draws: their alignment and their convergence."""

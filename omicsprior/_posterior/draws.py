@@ -1,0 +1,50 @@
+"""Posterior draws of one fit."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from omicsprior._arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Arrays whose first two axes are (chain, draw), in float32.
+
+    Once aligned, each draw's scores have mean 0 and variance 1 over all samples. The scale has moved
+    into `loadings` and `scale`, and the mean into the intercept.
+    """
+
+    scores: Floats
+    """(..., samples, factors), for the samples in `Fit.score_rows`."""
+    loadings: Floats
+    """(..., features, factors)"""
+    effects: Floats
+    """(..., features, effects), the intercept first."""
+    noise: Floats
+    """(..., features) residual variances."""
+    scale: Floats
+    """(..., views, factors) tau. The sampler's own tau is `scale / raw_score_sd`."""
+    active: Bools
+    """(..., pathways, factors)"""
+    log_odds: Floats
+    """(..., pathways, factors) of each indicator given the rest. Its expit averages to P(A = 1)."""
+    raw_score_mean: Floats
+    """(..., factors). The sampler's N(0, 1) scores are `raw_score_mean + raw_score_sd * scores`."""
+    raw_score_sd: Floats
+    donor_share: Floats
+    """(..., factors) share of a factor's prior variance that lies between donors."""
+    log_density: Floats
+    """(chain, draw) how well a draw fits, for comparing the chains of one fit."""
+
+    def relabelled(self, order: Ints, signs: Floats) -> Self:
+        """Factor k becomes `signs[k]` times the old factor `order[k]`, in every draw."""
+        flip = signs.astype(np.float32)
+        signed = ("scores", "loadings", "raw_score_mean")
+        unsigned = ("scale", "active", "log_odds", "raw_score_sd", "donor_share")
+        return replace(
+            self,
+            **{name: getattr(self, name)[..., order] * flip for name in signed},
+            **{name: getattr(self, name)[..., order] for name in unsigned},
+        )

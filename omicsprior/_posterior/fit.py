@@ -1,0 +1,57 @@
+"""One finished fit: aligned draws and how far they can be trusted."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._posterior.draws import Draws
+
+
+@dataclass(frozen=True, eq=False)
+class Convergence:
+    """Diagnostics over all chains, after alignment. The last axis of each array is the factor."""
+
+    converged: Bools
+    rhat: Floats
+    """The worst 99th percentile among the factor's scores and its loadings in each view."""
+    ess: Floats
+    """The worst 1st percentile of bulk ESS, likewise."""
+    pathway_gap: Floats
+    """The largest difference between two chains in a pathway's probability."""
+    loading_rhat: Floats
+    """(features, factors)"""
+    loading_ess: Floats
+    """(features, factors)"""
+    mode: Ints
+    """(chains, factors). Chains that found the same factor share a number; 0 is the main mode."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Factors are numbered by variance explained, as far as their priors allow."""
+
+    draws: Draws
+    convergence: Convergence
+    score_rows: Ints
+    """The samples in `draws.scores`: all of them, or an even subset of a very large study."""
+    score_mean: Floats
+    """(samples, factors) for every sample, from the chains of the main mode."""
+    score_sd: Floats
+    membership: Floats
+    """(entries,) posterior probability that each entry of `PriorArrays` is present."""
+    sweeps: int
+    """Sweeps (or NUTS iterations) that each chain ran, warm-up included."""
+
+    def relabelled(self, order: Ints, signs: Floats) -> Self:
+        """Factor k becomes `signs[k]` times the old factor `order[k]`."""
+        diagnostics = {
+            part.name: getattr(self.convergence, part.name)[..., order]
+            for part in fields(Convergence)
+        }
+        return replace(
+            self,
+            draws=self.draws.relabelled(order, signs),
+            convergence=Convergence(**diagnostics),
+            score_mean=self.score_mean[:, order] * signs,
+            score_sd=self.score_sd[:, order],
+        )
