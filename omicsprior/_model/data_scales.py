@@ -1,0 +1,108 @@
+"""What the leading principal components of each view say about the size of its loadings."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.special import ndtri
+
+from omicsprior._arrays import Floats
+from omicsprior._model.problem import Problem, View
+
+_MAX_ROWS = 1_000
+_MAX_CELLS = 20_000_000
+_MIN_ROWS = 100
+_STRATA = 8
+_MIN_STRATUM = 50
+_MIN_LEVEL = 0.05
+_CENTRED = 0.2
+"""Feature means that vary by less than this share of a typical feature's spread rank nothing."""
+_MIN_SIGNAL_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class DataScales:
+    level: Floats
+    """(features,) the expression level's multiplier, with mean 1 in each view."""
+    loading: Floats
+    """(views,) a rough root mean square of the loadings, on the scale that the model uses."""
+    value: Floats
+    """(views,) root mean square of the values as they are fitted."""
+
+
+_KNOWN: WeakKeyDictionary[Problem, DataScales] = WeakKeyDictionary()
+
+
+def data_scales(problem: Problem) -> DataScales:
+    """Worked out once for a problem, and shared by all its settings."""
+    if problem not in _KNOWN:
+        levels, loadings, values = zip(*(_of_view(v, problem) for v in problem.views), strict=True)
+        _KNOWN[problem] = DataScales(np.concatenate(levels), np.array(loadings), np.array(values))
+    return _KNOWN[problem]
+
+
+def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float]:
+    n_rows = np.clip(_MAX_CELLS // len(view.features), _MIN_ROWS, _MAX_ROWS)
+    rows = slice(None, None, int(np.ceil(len(view.rows) / n_rows)))
+    values = view.dense(rows)
+    if view.likelihood == "counts":
+        values /= np.exp(view.log_size[rows])[:, None]
+    mean, variance = _centre(values)
+    share, signal = _communality(values, problem.design[view.rows[rows]], problem.n_factors)
+    latent = _on_latent_scale(signal * share * variance, mean, view)
+    loading = float(np.sqrt(latent.mean() / problem.n_factors))
+    # The other likelihoods model how well a feature is measured, so it leaves its loadings alone.
+    level = np.ones(len(mean))
+    if view.likelihood == "gaussian":
+        expression, spread = view.center + view.spread * mean, view.spread * np.sqrt(variance)
+        if expression.std() > _CENTRED * np.median(spread):
+            level = _stratum_medians(share * variance, expression)
+    return level, max(loading, 1e-6), float(np.sqrt(np.mean(mean**2 + variance)))
+
+
+def _centre(values: Floats) -> tuple[Floats, Floats]:
+    """Centre in place, with zero for a missing cell, and return each feature's mean and variance."""
+    missing = np.isnan(values)
+    count = np.maximum(len(values) - missing.sum(0), 1)
+    values[missing] = 0
+    mean = values.sum(0) / count
+    values -= mean
+    values[missing] = 0
+    return mean, np.einsum("ji,ji->i", values, values) / count
+
+
+def _communality(centred: Floats, design: Floats, rank: int) -> tuple[Floats, float]:
+    """Each feature's share of variance in the top components, and how much of that is not noise."""
+    length = np.linalg.norm(centred, axis=0)
+    unit = centred / np.where(length > 0, length, 1)
+    unit -= design @ np.linalg.lstsq(design, unit)[0]
+    n, p = unit.shape
+    gram = unit @ unit.T if n <= p else unit.T @ unit
+    rank = max(min(rank, len(gram) - 1), 1)
+    power, vectors = eigh(gram, subset_by_index=(len(gram) - rank, len(gram) - 1))
+    share = ((vectors.T @ unit) ** 2).sum(0) if n <= p else vectors**2 @ power
+    # Noise alone adds about (n + p) times its variance to each leading eigenvalue.
+    noise = (np.trace(gram) - power.sum()) / max((n - rank) * (p - rank), 1)
+    signal = np.maximum(power - noise * (n + p), 0).sum() / max(power.sum(), 1e-12)
+    return np.maximum(share, 0), max(signal, _MIN_SIGNAL_SHARE)
+
+
+def _on_latent_scale(common: Floats, mean: Floats, view: View) -> Floats:
+    """Turn common variance of the values into common variance of the linear predictor."""
+    if view.likelihood == "counts":
+        return np.log1p(common / np.maximum(mean, 1e-12) ** 2)
+    if view.likelihood == "binary":
+        squared_slope = np.exp(-(ndtri(np.clip(mean, 0.01, 0.99)) ** 2)) / (2 * np.pi)
+        share = np.minimum(common / squared_slope, 0.8)
+        return share / (1 - share)
+    return common
+
+
+def _stratum_medians(common: Floats, expression: Floats) -> Floats:
+    n_strata = max(min(_STRATA, len(common) // _MIN_STRATUM), 1)
+    edges = np.quantile(expression, np.arange(1, n_strata) / n_strata)
+    stratum = np.unique(np.searchsorted(edges, expression), return_inverse=True)[1]
+    level = np.array([np.median(common[stratum == s]) for s in range(stratum.max() + 1)])[stratum]
+    level = np.maximum(level, max(_MIN_LEVEL * level.mean(), 1e-12))
+    return level / level.mean()
