@@ -23,3 +23,5 @@ dependencies:
   - r-httr
   - r-png
   - r-rcurl
+  - r-xml
+  - zlib

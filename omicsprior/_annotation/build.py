@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from omicsprior._annotation import entries, selection
-from omicsprior._annotation.links import Links, plain_links
+from omicsprior._annotation.links import Links, best_of, plain_links
 from omicsprior._annotation.matching import Matcher, no_match
 from omicsprior._annotation.options import (
     AnnotationOptions,
@@ -107,7 +107,7 @@ def _link_views(
         if view.name in maps and not is_by_view(feature_map, known):
             # One table for the whole study need not cover the views that are genes already.
             namings += plain_links(*naming, column, None)
-            covered = namings[0].n_matched * 2 >= namings[1].n_matched and len(namings[0].names)
+            covered = len(namings[0].names) and best_of(namings) is namings[0]
             namings = namings[:1] if covered else namings[1:]
         links[view.name] = matcher.best(view.name, namings, table)
     if maps and not any(found.label.startswith("feature_map") for found in links.values()):

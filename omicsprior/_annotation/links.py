@@ -89,7 +89,7 @@ def plain_links(
     column: str | None,
     feature_map: pd.DataFrame | None,
 ) -> list[Links]:
-    """Every naming of the features that is worth trying, the one with most matches first."""
+    """Every naming of the features that is worth trying, their own names first."""
     own = {"feature names": pd.Series(features)}
     columns = [column] if column else [name for name in var if _holds_genes(name)]
     others = {f"var[{name!r}]": var[name] for name in columns}
@@ -101,7 +101,13 @@ def plain_links(
         namings = {"feature_map": max(mapped, key=len)}
     listed = without_version(pd.Series(genes, dtype=str))
     links = [Links(label, names, listed, len(features)) for label, names in namings.items()]
-    return sorted(links, key=lambda link: -link.n_matched)
+    return links
+
+
+def best_of(namings: list[Links]) -> Links:
+    """The first naming, unless another matches over twice as many features."""
+    most = max(namings, key=lambda links: links.n_matched)
+    return most if most.n_matched > 2 * namings[0].n_matched else namings[0]
 
 
 def _holds_genes(column: object) -> bool:

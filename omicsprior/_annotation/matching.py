@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from omicsprior._annotation.identifiers import kind_of
-from omicsprior._annotation.links import Links
+from omicsprior._annotation.links import Links, best_of
 from omicsprior.pathways import BioconductorUnavailable, gene_ids
 from omicsprior.pathways._organisms import orgdb
 from omicsprior.pathways._values import examples
@@ -25,7 +25,7 @@ class Matcher:
             orgdb(self.organism)
 
     def best(self, view: str, namings: list[Links], pathways: pd.DataFrame) -> Links:
-        plain = namings[0]
+        plain = best_of(namings)
         stated = self.organism or _organism_of(pathways)
         wanted = bool(stated or plain.needs_orgdb()) if self.map_ids is None else self.map_ids
         if not wanted or plain.n_matched == plain.n_features:
@@ -44,8 +44,7 @@ class Matcher:
                 ) from error
             self.notes.append(f"View {view!r}: gene aliases were not looked up. {error}")
             return plain
-        mapped = [links.through(ids) for links in mappable]
-        return max([*mapped, plain], key=lambda links: links.n_matched)
+        return best_of([links.through(ids) if links in mappable else links for links in namings])
 
     def _ids(self, organism: str) -> pd.DataFrame:
         package = orgdb(organism)

@@ -18,3 +18,11 @@ class AnnotationReport:
     """Aliases that were not mapped because they stand for several genes."""
     n_too_small: int = 0
     n_too_large: int = 0
+
+    def to_tables(self) -> dict[str, pd.DataFrame]:
+        """The report as flat tables, for storing with the results."""
+        return {
+            "annotation_matches": self.matches,
+            "annotation_sources": pd.DataFrame({"origin": self.sources}, dtype=object),
+            "annotation_ambiguous": pd.DataFrame({"alias": self.ambiguous}, dtype=object),
+        }
