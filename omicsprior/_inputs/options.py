@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from numbers import Real
-from typing import Any, TypedDict, get_args
+from typing import Any, get_args
 
 import numpy as np
 
+from omicsprior._annotation import AnnotationOptions
 from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.transforms import TRANSFORMS
 from omicsprior._model.problem import Likelihood
@@ -15,15 +16,6 @@ from omicsprior._model.problem import Likelihood
 type ByView[T] = T | Mapping[str, T]
 
 DEFAULT_MAX_FEATURES = 5_000
-
-
-class AnnotationOptions(TypedDict, total=False):
-    """How pathways are matched to features; handed on to `annotate`."""
-
-    gene_column: Any
-    feature_map: Any
-    organism: Any
-    min_size: Any
 
 
 class InputOptions(AnnotationOptions, total=False):

@@ -30,7 +30,7 @@ class ViewRecipe:
 
 @dataclass(frozen=True)
 class Effect:
-    """One column of the design: (`obs[column]`, or whether it equals `level`, - center) / spread."""
+    """One column of the design: `obs[column]`, or whether it is `level`, centred and scaled."""
 
     column: str
     kind: str

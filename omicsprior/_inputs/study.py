@@ -14,6 +14,7 @@ from mudata import MuData
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from omicsprior._annotation import AnnotationOptions, AnnotationReport, annotate
 from omicsprior._arrays import Floats, Ints, Names
 from omicsprior._inputs.containers import chosen_views, complete_obs_column, modalities, obs_column
 from omicsprior._inputs.design import (
@@ -26,7 +27,6 @@ from omicsprior._inputs.limits import check_size, number_of_factors
 from omicsprior._inputs.matrix import cells, missing, zero_filled
 from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import (
-    AnnotationOptions,
     InputOptions,
     as_names,
     check_keywords,
@@ -46,7 +46,7 @@ class Study:
     notes: tuple[str, ...]
     """What was decided or left out on the user's behalf."""
     group: pd.Categorical | None
-    annotation_report: Any = None
+    annotation_report: AnnotationReport
 
     @cached_property
     def fingerprint(self) -> str:
@@ -101,39 +101,35 @@ def read_study(
     problem = Problem(samples, views, Annotation(), n_factors, design, names, donor)
     check_size(problem)
 
+    annotation, report = _annotation(data, views, pathways, options)
+    problem = replace(problem, annotation=annotation)
+    check_size(problem)
+
     notes = [note for view in prepared for note in view.notes]
-    notes += _left_out(prepared, parts, samples)
+    notes += [*_left_out(prepared, parts, samples), *report.notes]
     for note in notes:
         logger.warning(note)
-    study = Study(
+    return Study(
         problem=problem,
         recipe=Recipe(tuple(view.recipe for view in prepared), effects, labels),
         notes=tuple(notes),
         group=pd.Categorical(labels["group"]) if options.get("group") is not None else None,
+        annotation_report=report,
     )
-    return study if pathways is None else _annotated(study, parts, pathways, options)
 
 
 def sorted_union(names: Sequence[Any]) -> Names:
     return np.array(sorted(set().union(*names)), object)
 
 
-def _annotated(
-    study: Study, parts: Mapping[str, AnnData], pathways: Any, options: Mapping[str, Any]
-) -> Study:
-    from omicsprior._annotation import annotate
-
-    views = study.problem.views
+def _annotation(
+    data: AnnData | MuData, views: Sequence[View], pathways: Any, options: Mapping[str, Any]
+) -> tuple[Annotation, AnnotationReport]:
+    parts = modalities(data)
     var = {view.name: parts[view.name].var.loc[view.features] for view in views}
-    keywords = {
-        name: value
-        for name, value in options.items()
-        if name in AnnotationOptions.__optional_keys__ and value is not None
-    }
-    annotation, report = annotate(views, var, pathways, **keywords)
-    problem = replace(study.problem, annotation=annotation)
-    check_size(problem)
-    return replace(study, problem=problem, annotation_report=report)
+    keywords = {name: options[name] for name in AnnotationOptions.__optional_keys__ & {*options}}
+    unused = [name for name in parts if name not in var]
+    return annotate(views, var, pathways, unused_views=unused, **keywords)
 
 
 def _check_views_overlap(views: Sequence[View], samples: Names) -> None:
