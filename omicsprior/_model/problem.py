@@ -36,7 +36,7 @@ class View:
     log_size: Floats
     """(rows,) log size factors; zero unless the view holds counts."""
 
-    def dense(self, rows: slice = slice(None)) -> Floats:
+    def dense(self, rows: slice | Ints = slice(None)) -> Floats:
         """A dense float64 copy of some rows, standardised if the view is Gaussian."""
         part = self.values[rows]
         values = np.array(

@@ -7,6 +7,10 @@ import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
 
+# The arrays that end in a factor axis, by whether they turn with the factor's sign.
+SIGNED = ("scores", "loadings", "raw_score_mean")
+UNSIGNED = ("scale", "active", "log_odds", "raw_score_sd", "donor_share")
+
 
 @dataclass(frozen=True, eq=False)
 class Draws:
@@ -41,10 +45,8 @@ class Draws:
     def relabelled(self, order: Ints, signs: Floats) -> Self:
         """Factor k becomes `signs[k]` times the old factor `order[k]`, in every draw."""
         flip = signs.astype(np.float32)
-        signed = ("scores", "loadings", "raw_score_mean")
-        unsigned = ("scale", "active", "log_odds", "raw_score_sd", "donor_share")
         return replace(
             self,
-            **{name: getattr(self, name)[..., order] * flip for name in signed},
-            **{name: getattr(self, name)[..., order] for name in unsigned},
+            **{name: getattr(self, name)[..., order] * flip for name in SIGNED},
+            **{name: getattr(self, name)[..., order] for name in UNSIGNED},
         )

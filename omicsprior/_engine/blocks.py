@@ -1,0 +1,52 @@
+"""One block of one chain: a task that needs nothing but its arguments, and so can run anywhere."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from omicsprior._engine import cmdstan
+from omicsprior._engine.output import Arrays, Sizes, read_block
+from omicsprior._engine.stan_json import document
+
+
+@dataclass(frozen=True)
+class Block:
+    parts: tuple[bytes, ...]
+    """Stan's data: the study, the prior, and this block's start and length."""
+    sizes: Sizes
+    seed: int
+    tag: str
+
+    def run(self) -> Arrays:
+        program = cmdstan.executable("gibbs")
+        text = cmdstan.printed(program, document(*self.parts), self.seed, self.tag)
+        return read_block(text, self.sizes)
+
+    def file_name(self) -> str:
+        """Named by everything that decides the result, so other work is never taken for it."""
+        digest = hashlib.sha256(f"{cmdstan.source_digest()} {self.seed}".encode())
+        for part in self.parts:
+            digest.update(part)
+        return f"{digest.hexdigest()}.npz"
+
+
+def load_block(path: Path) -> Arrays:
+    with np.load(path) as saved:
+        return dict(saved)
+
+
+def save_block(path: Path, block: Arrays, tag: str) -> None:
+    """The file is whole or absent, whenever the run is killed."""
+    partial = path.with_suffix(f".{tag}.partial")
+    arrays: dict[str, Any] = block
+    with partial.open("wb") as file:
+        np.savez(file, **arrays)
+    partial.replace(path)
+
+
+def derived_seed(*identity: object) -> int:
+    """Stan's random state cannot be exported, so each block's seed comes from what the block is."""
+    return int.from_bytes(hashlib.sha256(repr(identity).encode()).digest()[:4]) >> 1

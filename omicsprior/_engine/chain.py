@@ -1,0 +1,121 @@
+"""One Gibbs chain: its state, and the draws that it has kept."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from omicsprior._engine.blocks import Block, derived_seed
+from omicsprior._engine.layout import Layout
+from omicsprior._engine.output import Arrays, Sizes
+from omicsprior._engine.schedule import Round
+from omicsprior._engine.scores import sample_scores
+from omicsprior._engine.stan_json import encode
+from omicsprior._engine.workers import Workers
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.problem import Problem
+from omicsprior._posterior.variance import score_rows
+
+_STATE = ("scores", "effects", "loadings", "noise", "scale", "active", "donor_share", "step_size")
+_WHOLE_BLOCK = ("picked", "times_picked")
+
+
+@dataclass(frozen=True)
+class Target:
+    """One posterior, ready for Stan."""
+
+    problem: Problem
+    prior: PriorArrays
+    layout: Layout
+    parts: tuple[bytes, ...]
+    sizes: Sizes
+    block_sweeps: int
+    """The longest block: long enough to repay reading the data, short enough to show progress."""
+
+
+def start_data(state: Arrays) -> dict[str, Any]:
+    """The `start_` variables of stan/gibbs.stan."""
+    return {
+        "start_scores": state["scores"],
+        "start_coefficients": np.hstack([state["effects"], state["loadings"]]),
+        "start_noise": state["noise"],
+        "start_tau": state["scale"].T,
+        "start_active": state["active"].T.astype(np.int8),
+        "start_donor_share": state["donor_share"],
+        "start_picked": state["picked"],
+        "start_step_size": float(state["step_size"]),
+    }
+
+
+def last_state(block: Arrays) -> Arrays:
+    return {name: block[name][-1] for name in _STATE} | {"picked": block["picked"]}
+
+
+class Chain:
+    def __init__(self, target: Target, workers: Workers, identity: tuple[Any, ...]) -> None:
+        self.target = target
+        self.rng = np.random.default_rng(derived_seed(*identity))
+        self.state: Arrays = {}
+        self.kept: Arrays = {}
+        """Arrays with the draw first."""
+        self.times_picked = np.zeros(len(target.prior.slot))
+        self.draws_made = 0
+        self._workers = workers
+        self._identity = identity
+        self._blocks_run = 0
+        self._sweeps = 0
+
+    def run_block(
+        self, n_warmup: int, n_draws: int, thin: int, target: Target | None = None
+    ) -> Arrays:
+        target = target or self.target
+        lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
+        parts = (*target.parts, encode(start_data(self.state) | lengths))
+        seed = derived_seed(*self._identity, self._blocks_run)
+        block = self._workers.run(Block(parts, target.sizes, seed, self._workers.tag))
+        self._blocks_run += 1
+        self.state = last_state(block)
+        self._workers.advance(n_warmup + n_draws * thin)
+        return block
+
+    def warm_up(self, sweeps: int) -> None:
+        n_blocks = -(-sweeps // self.target.block_sweeps)
+        for part in np.array_split(np.arange(sweeps), n_blocks):
+            self.run_block(len(part) - 1, 1, 1)
+
+    def extend(self, to: Round) -> None:
+        """Sample to the end of the round, and keep only the round's draws."""
+        pieces = [self.kept] if self.kept else []
+        while self._sweeps < to.end:
+            offset = -self._sweeps % to.thin
+            n_draws = min(to.end - self._sweeps, max(self.target.block_sweeps, to.thin)) // to.thin
+            # After the thinning has doubled, one short step brings the chain back onto its grid.
+            n_draws, thin = (1, offset) if offset else (n_draws, to.thin)
+            pieces.append(self._draws_of(self.run_block(0, n_draws, thin), thin))
+        wanted = [(p["sweep"] >= to.first_kept) & (p["sweep"] % to.thin == 0) for p in pieces]
+        self.kept = {name: _join([piece[name] for piece in pieces], wanted) for name in pieces[0]}
+
+    def _draws_of(self, block: Arrays, thin: int) -> Arrays:
+        problem, layout = self.target.problem, self.target.layout
+        draws = {name: values for name, values in block.items() if name not in _WHOLE_BLOCK}
+        n_draws = len(draws["scores"])
+        self.times_picked += block["times_picked"]
+        self.draws_made += n_draws
+        draws["sweep"] = self._sweeps + thin * np.arange(1, n_draws + 1)
+        self._sweeps += thin * n_draws
+
+        samples = score_rows(problem.n_samples)
+        draws["sample_scores"] = sample_scores(problem, layout, draws, samples, self.rng)
+        whole = len(samples) == problem.n_samples
+        rows = draws["sample_scores" if whole else "scores"].astype(np.float64)
+        mean = (rows.sum(axis=1) if whole else layout.center @ rows) / problem.n_samples
+        variance = np.square(rows).sum(axis=1) / problem.n_samples - mean**2
+        draws["raw_score_mean"] = mean.astype(np.float32)
+        draws["raw_score_sd"] = np.sqrt(variance).astype(np.float32)
+        return draws
+
+
+def _join(pieces: list[np.ndarray], wanted: list[np.ndarray]) -> np.ndarray:
+    if len(pieces) == 1 and wanted[0].all():
+        return pieces[0]
+    return np.concatenate([piece[keep] for piece, keep in zip(pieces, wanted, strict=True)])

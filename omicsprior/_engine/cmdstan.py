@@ -1,0 +1,177 @@
+"""The one module that knows cmdstanpy: compiling into the cache, and running a program."""
+
+import hashlib
+import logging
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cmdstanpy
+import numpy as np
+import psutil
+from filelock import FileLock
+
+from omicsprior._cache import cache_folder
+from omicsprior._resources import source_folder
+
+logger = logging.getLogger("omicsprior")
+
+# CmdStan's own object file is built for 16-byte alignment, so ours must be too.
+_AVX2 = "-mavx2 -mfma -DEIGEN_MAX_ALIGN_BYTES=16"
+_FLAGS = "-fno-math-errno -DEIGEN_NO_DEBUG"
+_SOURCES = source_folder("stan")
+
+
+class SamplingError(RuntimeError):
+    """Stan could not be compiled or did not finish."""
+
+
+def cmdstan_folder() -> Path:
+    """The CmdStan in use: `$CMDSTAN`, else this Python's conda environment's, else cmdstanpy's."""
+    for inside in ("bin/cmdstan", "Library/bin/cmdstan"):
+        if not os.environ.get("CMDSTAN") and Path(sys.prefix, inside).is_dir():
+            cmdstanpy.set_cmdstan_path(str(Path(sys.prefix, inside)))
+    try:
+        return Path(cmdstanpy.cmdstan_path())
+    except ValueError as error:
+        raise SamplingError(
+            "CmdStan was not found. Install it with `conda install -c conda-forge cmdstan "
+            "cxx-compiler make` or `python -m cmdstanpy.install_cmdstan`, or point the CMDSTAN "
+            "environment variable at it."
+        ) from error
+
+
+def toolchain_path() -> str:
+    """The PATH to compile with. Conda's CmdStan links only with its own environment's compiler."""
+    beside = cmdstan_folder().parent
+    own = [str(beside)] if shutil.which("make", path=beside) else []
+    return os.pathsep.join([*own, os.environ.get("PATH", "")])
+
+
+def has_avx2() -> bool:
+    features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
+    return bool(features.get("AVX2") and features.get("FMA3"))
+
+
+@cache
+def source_digest(sources: Path = _SOURCES) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(sources.rglob("*.stan")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def executable(name: str, *, portable: bool = False, sources: Path = _SOURCES) -> Path:
+    """The compiled program, built on first use.
+
+    A CPU with AVX2 gets a build of its own, and uses the `portable` one only when the cache has
+    that alone. So nodes with different CPUs can share a cache.
+    """
+    built_by = f"{cmdstan_folder()} {cmdstanpy.cmdstan_version()} {_FLAGS} {source_digest(sources)}"
+    folder = cache_folder("stan") / hashlib.sha256(built_by.encode()).hexdigest()[:16]
+    levels = {"avx2": _AVX2} if has_avx2() and not portable else {}
+    levels["portable"] = ""
+    suffix = cmdstanpy.utils.EXTENSION
+    builds = {
+        folder / f"{name}_{sys.platform}_{platform.machine()}_{level}{suffix}": flags
+        for level, flags in levels.items()
+    }
+    target = next((path for path in builds if path.exists()), next(iter(builds)))
+    if not target.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f"{name}.lock"):
+            if not target.exists():
+                _compile(sources, name, f"{_FLAGS} {builds[target]}", target)
+    return target
+
+
+def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
+    logger.warning("Compiling the %s program into %s. This happens once.", name, target.parent)
+    with tempfile.TemporaryDirectory() as scratch, _environment(PATH=toolchain_path()):
+        for source in sources.rglob("*.stan"):
+            copy = Path(scratch, source.relative_to(sources))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(source.read_bytes())
+        options = {
+            "CXXFLAGS_PROGRAM": flags + " -DSTAN_NO_RANGE_CHECKS",
+            "PRECOMPILED_HEADERS": "false",
+        }
+        try:
+            with _quiet():
+                built = cmdstanpy.compile_stan_file(
+                    Path(scratch, f"{name}.stan"), cpp_options=options
+                )
+        except (ValueError, RuntimeError) as error:
+            raise SamplingError(f"Compiling failed; try `omicsprior doctor`.\n{error}") from error
+        partial = target.with_suffix(".partial")
+        shutil.copy(built, partial)
+        partial.replace(target)
+
+
+@contextmanager
+def _environment(**values: str) -> Iterator[None]:
+    before = {name: os.environ.get(name, "") for name in values}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        os.environ.update(before)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """cmdstanpy announces every run; its failures reach the user as exceptions."""
+    cmdstanpy.utils.get_logger().setLevel(logging.CRITICAL)
+    yield
+
+
+@contextmanager
+def _run(program: Path, data: bytes, tag: str, **options: Any) -> Iterator[cmdstanpy.CmdStanMCMC]:
+    with tempfile.TemporaryDirectory(prefix=tag) as scratch, _quiet():
+        try:
+            data_file = Path(scratch, "data.json")
+            data_file.write_bytes(data)
+            yield _model(program).sample(
+                str(data_file), chains=1, output_dir=scratch, show_progress=False, **options
+            )
+        except (RuntimeError, ValueError, OSError) as error:
+            raise SamplingError(
+                "A chain stopped before it finished. It may have been killed, or have run out of "
+                f"memory or of space in {tempfile.gettempdir()}.\n{str(error)[:2000]}"
+            ) from error
+
+
+@cache
+def _model(program: Path) -> cmdstanpy.CmdStanModel:
+    return cmdstanpy.CmdStanModel(exe_file=program)
+
+
+def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> bytes:
+    """What one `fixed_param` iteration prints."""
+    once = {"fixed_param": True, "iter_sampling": 1, "iter_warmup": 0, "adapt_engaged": False}
+    with _run(program, data, tag, seed=seed, **once) as run:
+        text = Path(run.stdout_files[0]).read_bytes()
+        if run.stan_variable("finished")[0] != 1:
+            raise RuntimeError(text[-1000:].decode(errors="replace"))
+        return text
+
+
+def nuts_draws(program: Path, data: bytes, seed: int, tag: str, **options: Any) -> dict[str, Any]:
+    """One chain of NUTS: every variable's draws, and the sampler's own."""
+    with _run(program, data, tag, seed=seed, **options) as run:
+        return run.stan_variables() | run.method_variables()
+
+
+def kill_runs(tag: str) -> None:
+    """End this process's Stan runs that were started with `tag`."""
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if any(tag in argument for argument in child.cmdline()):
+                child.kill()

@@ -1,0 +1,96 @@
+"""One fit by the Gibbs sampler: chains that start apart and run until they agree, within a budget."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+
+import numpy as np
+
+from omicsprior._arrays import Floats, Ints
+from omicsprior._engine.chain import Chain, Target
+from omicsprior._engine.finish import finished_fit, score_moments
+from omicsprior._engine.options import Sampling
+from omicsprior._engine.output import Arrays
+from omicsprior._engine.schedule import rounds, warmup_length
+from omicsprior._engine.scores import sample_scores
+from omicsprior._engine.start import random_state
+from omicsprior._engine.workers import Workers
+from omicsprior._posterior.alignment import Labels, align
+from omicsprior._posterior.draws import Draws
+from omicsprior._posterior.fit import Fit
+from omicsprior._posterior.judgement import judge
+from omicsprior._threads import thread_map
+
+_DRAWS_FOR_ALL_SAMPLES = 25
+_SAMPLES_AT_ONCE = 25_000
+HOOK = None
+
+
+def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
+    problem, prior = target.problem, target.prior
+    chains = [Chain(target, workers, (sampling.seed, name, c)) for c in range(sampling.chains)]
+    warmup = warmup_length(sampling.max_sweeps)
+    workers.expect(warmup * len(chains))
+
+    def begin(chain: Chain) -> None:
+        chain.state = random_state(target, chain.rng)
+        chain.warm_up(warmup)
+
+    _in_each(chains, begin)
+    done = 0
+    for step in rounds(sampling.max_sweeps - warmup):
+        workers.expect((step.end - done) * len(chains))
+        done = step.end
+        _in_each(chains, lambda chain, step=step: chain.extend(step))
+        draws, labels = align([_unaligned(chain) for chain in chains], prior.factor_class)
+        convergence = judge(draws, problem.view_slices)
+        if HOOK:
+            HOOK(warmup + done, draws, convergence, chains)
+        if convergence.converged.all():
+            break
+
+    if draws.scores.shape[2] == problem.n_samples:
+        moments = score_moments(draws.scores, convergence.mode)
+    else:
+        moments = _moments_of_all_samples(chains, labels, convergence.mode)
+    membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
+    return finished_fit(problem, prior, draws, convergence, moments, membership, warmup + done)
+
+
+def _in_each(chains: Sequence[Chain], action: Callable[..., None]) -> None:
+    """These threads only wait: the workers decide how many blocks run at once."""
+    with ThreadPoolExecutor(len(chains)) as pool:
+        list(pool.map(action, chains))
+
+
+def _unaligned(chain: Chain) -> Arrays:
+    kept, problem = chain.kept, chain.target.problem
+    samples = np.array([len(view.rows) for view in problem.views], np.float32)[problem.feature_view]
+    named = kept | {
+        "scores": kept["sample_scores"],
+        "log_density": -0.5 * np.log(kept["noise"]) @ samples,
+    }
+    return {part.name: named[part.name] for part in fields(Draws)}
+
+
+def _moments_of_all_samples(
+    chains: Sequence[Chain], labels: Sequence[Labels], mode: Ints
+) -> tuple[Floats, Floats]:
+    """A large study keeps draws of only some samples' scores; here every sample gets its summary."""
+    problem, layout = chains[0].target.problem, chains[0].target.layout
+    picks = slice(None, None, max(1, len(labels[0][0]) // _DRAWS_FOR_ALL_SAMPLES))
+
+    def aligned(c: int, samples: Ints) -> Floats:
+        states = {name: values[picks] for name, values in chains[c].kept.items()}
+        order, signs = (part[picks][:, None] for part in labels[c])
+        scores = sample_scores(problem, layout, states, samples, chains[c].rng)
+        scores = (scores - states["raw_score_mean"][:, None]) / states["raw_score_sd"][:, None]
+        return np.take_along_axis(scores, order, axis=2) * signs
+
+    parts = []
+    for start in range(0, problem.n_samples, _SAMPLES_AT_ONCE):
+        samples = np.arange(start, min(start + _SAMPLES_AT_ONCE, problem.n_samples))
+        scores = thread_map(lambda c, samples=samples: aligned(c, samples), range(len(chains)))  # type: ignore[misc]
+        parts.append(score_moments(scores, mode))
+    means, sds = zip(*parts, strict=True)
+    return np.concatenate(means), np.concatenate(sds)

@@ -1,0 +1,108 @@
+"""A problem's data in the rows and columns that Stan reads."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._engine.compression import pattern_rows
+from omicsprior._model.problem import Problem, View
+
+_LIKELIHOOD_CODE = {"gaussian": 1, "binary": 2, "counts": 3}
+_PANEL_WIDTH = 128
+
+
+@dataclass(frozen=True)
+class Layout:
+    shapes: dict[str, Any]
+    """The variables of stan/inputs/shapes.stan."""
+    observations: dict[str, Any]
+    """Those of stan/inputs/observations.stan."""
+    panels: dict[str, Any]
+    sample_row: Ints | None
+    """Each sample's row; None once samples have been compressed."""
+    center: Floats
+    """(rows,) the intercept's column. Scores' sums are their products with it."""
+
+
+def sample_patterns(problem: Problem) -> tuple[Bools, list[Ints]]:
+    """The distinct sets of observed views, as (patterns, views), and the samples of each."""
+    has_view = np.zeros((problem.n_samples, len(problem.views)), bool)
+    for v, view in enumerate(problem.views):
+        has_view[view.rows, v] = True
+    patterns, pattern = np.unique(has_view, axis=0, return_inverse=True)
+    return patterns, [np.flatnonzero(pattern.ravel() == m) for m in range(len(patterns))]
+
+
+def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
+    latent = np.concatenate([_needs_latent_layer(view) for view in problem.views])
+    patterns, members = sample_patterns(problem)
+    parts = [
+        pattern_rows(
+            problem, samples, np.flatnonzero(has).tolist(), compress=compress and not latent.any()
+        )
+        for has, samples in zip(patterns, members, strict=True)
+    ]
+    starts = np.cumsum([0, *(len(part.values) for part in parts)])
+    n_effects = problem.design.shape[1]
+    values = np.zeros((starts[-1], problem.n_features), np.float32)
+    for has, part, start in zip(patterns, parts, starts, strict=False):
+        rows = slice(start, start + len(part.values))
+        values[rows, has[problem.feature_view]] = part.values[:, n_effects:]
+
+    sample_row = None
+    log_size = np.zeros((len(problem.views), starts[-1]))
+    if not any(part.n_hidden for part in parts):
+        sample_row = np.argsort(np.concatenate(members))
+        for v, view in enumerate(problem.views):
+            log_size[v, sample_row[view.rows]] = view.log_size
+    n_donor_rows = 0 if problem.donor is None else starts[-1]
+    design = np.vstack([part.values[:, :n_effects] for part in parts])
+    direct = values[:, ~latent]
+    shapes = {
+        "n_rows": len(values),
+        "n_features": problem.n_features,
+        "n_views": len(problem.views),
+        "n_factors": problem.n_factors,
+        "n_effects": n_effects,
+        "view_start": [part.start + 1 for part in problem.view_slices] + [problem.n_features + 1],
+        "likelihood": [_LIKELIHOOD_CODE[view.likelihood] for view in problem.views],
+        "n_patterns": len(patterns),
+        "pattern_start": starts + 1,
+        "pattern_has_view": patterns.astype(int),
+        "n_hidden": [part.n_hidden for part in parts],
+        "design": design,
+        "n_donors": 0 if problem.donor is None else int(problem.donor.max()) + 1,
+        "donor": np.concatenate([part.donor for part in parts])[:n_donor_rows] + 1,
+        "donor_weight": np.concatenate([part.donor_weight for part in parts])[:n_donor_rows],
+        "n_direct": direct.shape[1],
+        "direct_feature": np.flatnonzero(~latent) + 1,
+        "latent_feature": np.flatnonzero(latent) + 1,
+        "latent_center": np.concatenate([view.center for view in problem.views])[latent],
+        "log_size": log_size,
+    }
+    observations = {"direct": direct, "outcome": values[:, latent]}
+    return Layout(shapes, observations, _panels(direct), sample_row, design[:, 0])
+
+
+def _needs_latent_layer(view: View) -> Bools:
+    if view.likelihood != "gaussian":
+        return np.ones(len(view.features), bool)
+    if isinstance(view.values, sparse.csr_array):
+        holed = view.values.indices[np.isnan(view.values.data)]
+        return np.bincount(holed, minlength=len(view.features)) > 0
+    return np.isnan(view.values).any(axis=0)
+
+
+def _panels(direct: Floats) -> dict[str, Any]:
+    """Runs of columns with the rows outside which they are zero."""
+    starts = list(range(0, direct.shape[1], _PANEL_WIDTH))
+    used = [direct[:, start : start + _PANEL_WIDTH].any(axis=1) for start in starts]
+    return {
+        "n_panels": len(starts),
+        "panel_start": [start + 1 for start in (*starts, direct.shape[1])],
+        "panel_top": [int(rows.argmax()) + 1 for rows in used],
+        "panel_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
+    }

@@ -1,0 +1,61 @@
+"""Fit one problem under each of several priors."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import joblib
+import psutil
+from threadpoolctl import threadpool_limits
+
+from omicsprior._engine import cmdstan
+from omicsprior._engine.gibbs import fit_by_gibbs
+from omicsprior._engine.layout import lay_out
+from omicsprior._engine.options import Sampling
+from omicsprior._engine.target import encode_layout, make_target
+from omicsprior._engine.workers import Workers
+from omicsprior._inputs.limits import chain_bytes, draw_bytes
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.problem import Problem
+from omicsprior._posterior.fit import Fit
+from omicsprior._threads import cores
+
+
+def sample(
+    problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling
+) -> Iterator[tuple[str, Fit]]:
+    """Each setting's fit, in the order given. Its random stream comes from the seed and its name."""
+    n_cores = sampling.n_jobs or joblib.cpu_count()
+    memory = psutil.virtual_memory().available // 2
+    n_jobs = max(1, min(n_cores, memory // chain_bytes(problem)))
+    # One fit more than fills the workers, so that they are busy while another is being judged.
+    wanted = len(settings) if sampling.executor else -(-n_jobs // sampling.chains) + (n_jobs > 1)
+    fits_at_once = max(1, min(wanted, memory // draw_bytes(problem)))
+    if sampling.executor is None:
+        cmdstan.executable(sampling.method)
+
+    # BLAS threads would compete with the chains, and make sums depend on the number of cores.
+    with (
+        threadpool_limits(1),
+        ThreadPoolExecutor(fits_at_once, initializer=cores.set, initargs=(n_cores,)) as fits,
+        Workers(sampling, n_jobs) as workers,
+    ):
+        fit_one = fits.submit(_fitter, problem, sampling, workers).result()
+        running: deque[tuple[str, Future[Fit]]] = deque()
+        waiting = deque(settings.items())
+        while waiting or running:
+            while waiting and len(running) < fits_at_once:
+                name, prior = waiting.popleft()
+                running.append((name, fits.submit(fit_one, name, prior)))
+            name, future = running.popleft()
+            yield name, future.result()
+
+
+def _fitter(
+    problem: Problem, sampling: Sampling, workers: Workers
+) -> Callable[[str, PriorArrays], Fit]:
+    layout = lay_out(problem)
+    encoded = encode_layout(layout)
+    return lambda name, prior: fit_by_gibbs(
+        make_target(problem, layout, encoded, prior), name, sampling, workers
+    )

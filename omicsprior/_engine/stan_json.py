@@ -1,0 +1,22 @@
+"""Stan's input as JSON, in parts, so that a large matrix is encoded once for all blocks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+
+
+def encode(values: Mapping[str, Any]) -> bytes:
+    """The members of a JSON object, without its braces."""
+    plain = {
+        name: (np.ascontiguousarray(value) if value.size else [])
+        if isinstance(value, np.ndarray)
+        else value
+        for name, value in values.items()
+    }
+    return orjson.dumps(plain, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b"null", b"NaN")
+
+
+def document(*parts: bytes) -> bytes:
+    return b"{" + b",".join(parts) + b"}"

@@ -1,0 +1,81 @@
+"""Where blocks run: on local threads, or on the user's executor. With resuming and progress."""
+
+import threading
+import uuid
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Self
+
+from tqdm.auto import tqdm
+
+from omicsprior._engine import cmdstan
+from omicsprior._engine.blocks import Block, load_block, save_block
+from omicsprior._engine.options import Sampling
+from omicsprior._engine.output import Arrays
+
+
+class Workers:
+    """Leaving the context cancels what has not started and ends every local Stan process."""
+
+    def __init__(self, sampling: Sampling, n_jobs: int) -> None:
+        self.tag = f"omicsprior-{uuid.uuid4().hex[:12]}"
+        self._local = sampling.executor is None
+        self._executor: Executor = sampling.executor or ThreadPoolExecutor(n_jobs)
+        if hasattr(self._executor, "get_executor"):
+            self._executor = self._executor.get_executor(pure=False)
+        self._checkpoint = (
+            None if sampling.checkpoint is None else Path(sampling.checkpoint).expanduser()
+        )
+        if self._checkpoint:
+            self._checkpoint.mkdir(parents=True, exist_ok=True)
+        self._pending: set[Future[Arrays]] = set()
+        self._lock = threading.Lock()
+        self._closed = False
+        self._bar = tqdm(total=0, unit=" sweeps", desc="Sampling", disable=not sampling.progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._closed = True
+            running = [future for future in list(self._pending) if not future.cancel()]
+        # A block may be between starting and launching Stan, so one kill is not enough.
+        while self._local and not all(future.done() for future in running):
+            cmdstan.kill_runs(self.tag)
+            wait(running, timeout=0.1)
+        if self._local:
+            self._executor.shutdown()
+        self._bar.close()
+
+    def call(self, task: Callable[[], Arrays]) -> Arrays:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            future = self._executor.submit(task)
+            self._pending.add(future)
+        try:
+            return future.result()
+        finally:
+            self._pending.discard(future)
+
+    def run(self, block: Block) -> Arrays:
+        """The block's result: from the checkpoint folder if it is there, else sampled and kept."""
+        if self._checkpoint is None:
+            return self.call(block.run)
+        path = self._checkpoint / block.file_name()
+        if path.exists():
+            return load_block(path)
+        result = self.call(block.run)
+        save_block(path, result, self.tag)
+        return result
+
+    def expect(self, sweeps: int) -> None:
+        with self._lock:
+            self._bar.total += sweeps
+            self._bar.refresh()
+
+    def advance(self, sweeps: int) -> None:
+        with self._lock:
+            self._bar.update(sweeps)

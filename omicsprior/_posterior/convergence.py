@@ -1,0 +1,118 @@
+"""R-hat, effective sample size and Monte Carlo error, as ArviZ defines them, for many quantities.
+
+Every function takes (chain, draw, ...) and returns (...). The tests hold them equal to ArviZ,
+which takes one quantity at a time and would be slower than the sampling.
+"""
+
+import numpy as np
+from scipy.special import ndtri
+
+from omicsprior._arrays import Floats
+from omicsprior._threads import thread_map
+
+_CHUNK_VALUES = 200_000
+
+
+def rhat_and_ess(draws: Floats) -> tuple[Floats, Floats]:
+    """Rank-normalised split R-hat (the worse of bulk and folded) and bulk ESS."""
+    both = np.concatenate(thread_map(_rhat_and_ess, _split_chunks(draws)), axis=1)
+    return both[0].reshape(draws.shape[2:]), both[1].reshape(draws.shape[2:])
+
+
+def rhat(draws: Floats) -> Floats:
+    return rhat_and_ess(draws)[0]
+
+
+def ess_bulk(draws: Floats) -> Floats:
+    return rhat_and_ess(draws)[1]
+
+
+def mcse_mean(draws: Floats) -> Floats:
+    """Standard error of the posterior mean."""
+    ess = np.concatenate([_ess(_halves(chunk)) for chunk in _split_chunks(draws)])
+    return draws.std(axis=(0, 1), ddof=1) / np.sqrt(ess.reshape(draws.shape[2:]))
+
+
+def _split_chunks(draws: Floats) -> list[Floats]:
+    flat = draws.reshape(*draws.shape[:2], -1)
+    size = max(1, _CHUNK_VALUES // (flat.shape[0] * flat.shape[1]))
+    return [flat[..., start : start + size] for start in range(0, max(1, flat.shape[2]), size)]
+
+
+def _halves(chunk: Floats) -> Floats:
+    """(quantity, half chain, draw)"""
+    half = chunk.shape[1] // 2
+    return np.ascontiguousarray(
+        np.concatenate([chunk[:, :half], chunk[:, -half:]]).transpose(2, 0, 1)
+    )
+
+
+def _rhat_and_ess(chunk: Floats) -> Floats:
+    halves = _halves(chunk)
+    bulk, median = _normal_scores(halves)
+    folded, _ = _normal_scores(abs(halves - median))
+    return np.stack([np.maximum(_rhat(bulk), _rhat(folded)), _ess(bulk)])
+
+
+def _normal_scores(halves: Floats) -> tuple[Floats, Floats]:
+    """Each value's normal quantile by rank, with ties averaged; and the median."""
+    total = halves.shape[1] * halves.shape[2]
+    flat = halves.reshape(-1, total)
+    order = (np.argsort(flat) + total * np.arange(len(flat))[:, None]).ravel()
+    ordered = flat.ravel()[order].reshape(flat.shape)
+    by_doubled_rank = ndtri((np.arange(2 * total - 1) / 2 + 5 / 8) / (total + 1 / 4)).astype(
+        flat.dtype
+    )
+    quantiles = np.tile(by_doubled_rank[::2], len(flat))
+
+    tied = np.zeros(flat.shape, bool)
+    tied[:, 1:] = ordered[:, 1:] == ordered[:, :-1]
+    edges = np.flatnonzero(np.diff(tied.ravel(), append=False))
+    first, last = edges[::2], edges[1::2]
+    lengths = last - first + 1
+    places = np.repeat(first - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    quantiles[places] = np.repeat(by_doubled_rank[first % total + last % total], lengths)
+
+    scores = np.empty_like(quantiles)
+    scores[order] = quantiles
+    median = (ordered[:, total // 2 - 1] + ordered[:, total // 2]) / 2
+    return scores.reshape(halves.shape), median[:, None, None]
+
+
+def _rhat(halves: Floats) -> Floats:
+    n = halves.shape[2]
+    means = np.einsum("qcd->qc", halves) / n
+    within = (np.einsum("qcd,qcd->qc", halves, halves) - n * means**2).mean(axis=1) / (n - 1)
+    between = means.var(axis=1, ddof=1)
+    return np.sqrt((n - 1) / n + between / np.maximum(within, 1e-20))
+
+
+def _ess(halves: Floats) -> Floats:
+    """Geyer's initial monotone sequence, taking lags only while some quantity still needs them."""
+    count, chains, n = halves.shape
+    means = halves.mean(axis=2, keepdims=True)
+    centred = halves - means
+    spread = np.einsum("qcd,qcd->q", centred, centred) / (chains * n)
+    pooled = spread + means[..., 0].var(axis=1, ddof=1)
+    tau = np.ones(count)
+    open_ = np.flatnonzero(pooled > 0)
+    centred, within, pooled = centred[open_], spread[open_] * n / (n - 1), pooled[open_]
+    tau[open_] = -1
+    ceiling = np.full(len(open_), np.inf)
+
+    def correlation(lag: int) -> Floats:
+        covariance = np.einsum("qcd,qcd->q", centred[..., lag:], centred[..., : n - lag])
+        return 1 - (within - covariance / (chains * n)) / pooled
+
+    for lag in range(0, n - 1, 2):
+        even = correlation(lag) if lag else np.ones(len(open_))
+        pair = even + correlation(lag + 1)
+        going = (pair > 0) & (lag + 1 < n - 3)
+        ceiling = np.minimum(ceiling, pair)
+        tau[open_] += np.where(going, 2 * ceiling, np.where(pair >= 0, even, np.maximum(even, 0)))
+        open_, centred, within, pooled, ceiling = (
+            part[going] for part in (open_, centred, within, pooled, ceiling)
+        )
+        if not len(open_):
+            break
+    return chains * n / np.maximum(tau, 1 / np.log10(chains * n))

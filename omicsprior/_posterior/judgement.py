@@ -1,0 +1,60 @@
+"""Whether each factor has converged, and which chains found the same factor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._posterior.convergence import rhat_and_ess
+from omicsprior._posterior.draws import Draws
+from omicsprior._posterior.fit import Convergence
+from omicsprior._posterior.matching import cosines
+
+MAX_RHAT = 1.05
+MIN_ESS = 100
+MAX_PATHWAY_GAP = 0.3
+_SHARE = 0.99
+_RIVAL_COSINE = 0.95
+
+
+def judge(draws: Draws, view_slices: Sequence[slice]) -> Convergence:
+    """A factor has converged when 99% of its scores, and of its loadings in each view, meet the
+    limits on R-hat and ESS, and the chains agree on its pathway probabilities."""
+    loading_rhat, loading_ess = (part.T for part in rhat_and_ess(draws.loadings.swapaxes(2, 3)))
+    score_rhat, score_ess = (part.T for part in rhat_and_ess(draws.scores.swapaxes(2, 3)))
+    rhats = [score_rhat, *(loading_rhat[view] for view in view_slices)]
+    esses = [score_ess, *(loading_ess[view] for view in view_slices)]
+    rhat = np.max(
+        [np.quantile(part, _SHARE, axis=0, method="inverted_cdf") for part in rhats], axis=0
+    )
+    ess = -np.max(
+        [np.quantile(-part, _SHARE, axis=0, method="inverted_cdf") for part in esses], axis=0
+    )
+    gap = np.ptp(expit(draws.log_odds).mean(axis=1), axis=0).max(axis=0, initial=0)
+    converged = (rhat <= MAX_RHAT) & (ess >= MIN_ESS) & (gap <= MAX_PATHWAY_GAP)
+    return Convergence(
+        converged, rhat, ess, gap, loading_rhat, loading_ess, _modes(draws, converged)
+    )
+
+
+def _modes(draws: Draws, converged: Bools) -> Ints:
+    modes = np.zeros((len(draws.loadings), len(converged)), np.intp)
+    for k in np.flatnonzero(~converged):
+        modes[:, k] = _factor_modes(draws.loadings[..., k], draws.log_density.mean(axis=1))
+    return modes
+
+
+def _factor_modes(loadings: Floats, log_density: Floats) -> Ints:
+    """Chains are rivals when their mean loadings point apart, by more than their own spread."""
+    means = loadings.mean(axis=1)
+    spread = loadings.var(axis=1).sum(axis=1)
+    distance = np.square(means[:, None] - means).sum(axis=2)
+    alike = (cosines(means.T, means.T) > _RIVAL_COSINE) | (
+        distance < (spread[:, None] + spread) / 2
+    )
+    count, group = connected_components(alike, directed=False)
+    sizes = np.bincount(group)
+    ranking = np.lexsort((-np.bincount(group, log_density) / sizes, -sizes))
+    return np.argsort(ranking)[group]

@@ -1,0 +1,62 @@
+// The collapsed Gibbs sampler. One run with `fixed_param` is one block of one chain: it takes a state,
+// makes n_warmup + n_draws * thin sweeps, and prints every kept state. The last is the next start.
+functions {
+#include sweep/functions.stan
+}
+data {
+#include inputs/shapes.stan
+#include inputs/observations.stan
+#include inputs/prior.stan
+#include inputs/tuning.stan
+  int<lower=0> n_warmup;
+  int<lower=1> n_draws;
+  int<lower=1> thin;
+
+  matrix[n_rows, n_factors] start_scores;
+  matrix[n_features, n_effects + n_factors] start_coefficients;
+  vector<lower=0>[n_features] start_noise;
+  array[n_factors] vector<lower=0>[n_views] start_tau;
+  array[n_factors, n_pathways] int<lower=0, upper=1> start_active;
+  vector<lower=0, upper=1>[n_factors] start_donor_share;
+  array[n_slots] int start_picked;
+  real<lower=0> start_step_size;
+}
+transformed data {
+#include inputs/derived.stan
+}
+generated quantities {
+  int finished = 0;
+  {
+#include sweep/state.stan
+#include sweep/observed.stan
+    predictors = append_col(design, start_scores);
+    coefficients = start_coefficients;
+    noise = start_noise;
+    tau = start_tau;
+    active = start_active;
+    donor_share = start_donor_share;
+    picked = start_picked;
+    slots = slot_members(picked, entry_feature, entry_gain);
+    step_size = start_step_size;
+
+    vector[n_entries] times_picked = rep_vector(0, n_entries);
+    for (draw in 0 : n_draws) {
+      int n_sweeps = draw == 0 ? n_warmup : thin;
+      for (done in 1 : n_sweeps) {
+        int sweeps_left = n_sweeps - done;
+#include sweep/sweep.stan
+        if (draw == 0) {
+          // Only warm-up tunes the step, in ever finer corrections.
+          real rate = 0.03 + 0.3 * square(sweeps_left * 1.0 / n_sweeps);
+          step_size = fmin(1.2, step_size * exp(rate * (mixing_acceptance - 0.75)));
+        }
+      }
+      if (draw > 0) {
+#include sweep/record.stan
+      }
+    }
+    print_column(times_picked);
+    print("picked", picked);
+  }
+  finished = 1;
+}

@@ -1,0 +1,48 @@
+int n_latent = n_features - n_direct;
+int n_columns = n_effects + n_factors;
+int first_factor = n_effects + 1;
+
+array[n_features] int feature_view;
+for (v in 1 : n_views) {
+  for (i in view_start[v] : (view_start[v + 1] - 1)) {
+    feature_view[i] = v;
+  }
+}
+
+int n_samples = 0;
+array[n_views] int view_samples = rep_array(0, n_views);
+array[n_views, n_rows] int row_has_view;
+for (m in 1 : n_patterns) {
+  int n = pattern_start[m + 1] - pattern_start[m] + (n_hidden[m] > 0) * (n_hidden[m] - n_factors);
+  n_samples += n;
+  for (v in 1 : n_views) {
+    view_samples[v] += n * pattern_has_view[m, v];
+    for (j in pattern_start[m] : (pattern_start[m + 1] - 1)) {
+      row_has_view[v, j] = pattern_has_view[m, v];
+    }
+  }
+}
+
+vector[n_donors] donor_size = rep_vector(0, n_donors);
+for (j in 1 : size(donor)) {
+  donor_size[donor[j]] += square(donor_weight[j]);
+}
+
+vector[n_features] effect_variance;
+int hard_constraint = 0;
+for (i in 1 : n_features) {
+  effect_variance[i] = square(effect_sd[feature_view[i]]);
+  hard_constraint = hard_constraint || base[i] == 0;
+}
+
+int uncertain_members = 0;
+for (e in 1 : n_entries) {
+  uncertain_members = uncertain_members || entry_chance[e] < 1;
+}
+
+array[n_factors] vector[n_pathways] prior_log_odds;
+for (k in 1 : n_factors) {
+  for (g in 1 : n_pathways) {
+    prior_log_odds[k, g] = log(inclusion[g, k]) - log1m(inclusion[g, k]);
+  }
+}

@@ -1,0 +1,17 @@
+#include functions/prior.stan
+#include functions/random.stan
+#include functions/products.stan
+#include functions/output.stan
+#include updates/latent.stan
+#include updates/scores.stan
+#include updates/donors.stan
+#include updates/mixing.stan
+#include updates/effect_shear.stan
+#include updates/membership.stan
+#include updates/tails.stan
+#include updates/rescale.stan
+#include updates/loadings.stan
+#include updates/tau.stan
+#include updates/indicators.stan
+#include updates/swaps.stan
+#include updates/noise.stan

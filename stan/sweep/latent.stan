@@ -1,0 +1,21 @@
+// The latent layer, some features at a time so that their means stay in cache.
+matrix[n_columns, 64] chunk = rep_matrix(0, n_columns, 64);
+matrix[n_rows, n_latent > 0 ? 64 : 0] means;
+for (c in 1 : n_latent) {
+  int i = latent_feature[c];
+  int v = feature_view[i];
+  if (c % 64 == 1) {
+    for (ahead in c : min(c + 63, n_latent)) {
+      for (k in 1 : n_columns) {
+        chunk[k, ahead - c + 1] = coefficients[latent_feature[ahead], k];
+      }
+    }
+    means = times(predictors, chunk);
+  }
+  vector[n_rows] seen = outcome[ : , c];
+  vector[n_rows] mean = means[ : , (c - 1) % 64 + 1];
+  vector[n_rows] cells = latent_cells_rng(seen, mean, noise[i], likelihood[v], latent_center[c],
+                                          log_size[v], row_has_view[v]);
+  latent[ : , c] = cells;
+  squares[i] = dot_self(cells);
+}
