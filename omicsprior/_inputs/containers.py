@@ -1,6 +1,7 @@
 """Views and sample columns of an AnnData or a MuData. The modalities are the truth."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from anndata import AnnData
@@ -26,6 +27,13 @@ def modalities(data: AnnData | MuData) -> dict[str, AnnData]:
         f"Expected an AnnData or a MuData, not {type(data).__name__}. "
         "Wrap a samples x features table with `anndata.AnnData(table)`."
     )
+
+
+def joined(parts: Mapping[str, AnnData]) -> MuData:
+    """A MuData of these views. The same gene in two views is no cause for a warning."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*var_names are not unique")
+        return MuData(dict(parts))
 
 
 def chosen_views(data: AnnData | MuData, views: str | Sequence[str] | None) -> dict[str, AnnData]:

@@ -30,7 +30,9 @@ def learn_effects(
             raise ValueError(f"The covariate {column!r} is the same in every sample. Leave it out.")
         if is_number(values):
             numbers = _finite_numbers(values)
-            effects.append(Effect(column, "number", "", numbers.mean(), numbers.std()))
+            effects.append(
+                Effect(column, "number", "", float(numbers.mean()), float(numbers.std()))
+            )
         else:
             shares = values.astype(str).value_counts(normalize=True).sort_index()
             effects += [

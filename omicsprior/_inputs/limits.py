@@ -46,13 +46,20 @@ def check_size(problem: Problem) -> None:
     ):
         if size > limit:
             raise ValueError(f"{size:,} {what} are past the limit of {limit:,}. {cure}.")
-    needed = chain_bytes(problem) + draw_bytes(problem)
+    check_memory(
+        chain_bytes(problem) + draw_bytes(problem),
+        f"Fitting {problem.n_samples:,} samples x {problem.n_features:,} features with "
+        f"{problem.n_factors} factors",
+        "Select fewer features (`max_features`), fit counts as Gaussian (transform='lognorm'), "
+        "or fit a subset and project the rest.",
+    )
+
+
+def check_memory(needed: int, job: str, cure: str) -> None:
     if needed > (memory := psutil.virtual_memory().total):
         raise ValueError(
-            f"{problem.n_samples:,} samples x {problem.n_features:,} features with "
-            f"{problem.n_factors} factors need about {needed / 2**30:.1f} GiB of memory, and this "
-            f"machine has {memory / 2**30:.1f}. Select fewer features (`max_features`), fit "
-            "counts as Gaussian (transform='lognorm'), or fit a subset and project the rest."
+            f"{job} needs about {needed / 2**30:.1f} GiB of memory, and this machine has "
+            f"{memory / 2**30:.1f}. {cure}"
         )
 
 

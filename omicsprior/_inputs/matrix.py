@@ -24,13 +24,13 @@ def stored_matrix(view: str, part: AnnData, layer: str | None) -> Any:
             f"View {view!r} has no layer {layer!r}; it has {a_few(filter(None, part.layers), 20)}. "
             "Give `layer` as a mapping from view to name if the views differ."
         )
-    stored = part.X if layer is None else part.layers[layer]
+    stored: Any = part.X if layer is None else part.layers[layer]
     if stored is None:
         raise ValueError(f"View {view!r} has no `X`. Name a `layer`.")
     if hasattr(stored, "to_memory"):
         stored = stored.to_memory()
     if np.ma.isMaskedArray(stored):
-        stored = stored.astype(np.float64).filled(np.nan)
+        stored = np.ma.filled(stored.astype(np.float64), np.nan)
     stored = stored if sparse.issparse(stored) else np.asarray(stored)
     if stored.dtype.kind not in "biuf":
         raise TypeError(

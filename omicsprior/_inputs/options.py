@@ -99,6 +99,12 @@ def positive_whole_number(option: str, value: Any) -> int:
     return int(float(value))
 
 
+def probability(option: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise ValueError(f"`{option}` must be a number between 0 and 1, not {value!r}.")
+    return float(value)
+
+
 def as_names(option: str, value: str | Collection[str] | None) -> list[str]:
     """One name or several, as a list. R cannot tell a name from a list of one."""
     names = [] if value is None else [value] if isinstance(value, str) else list(value)

@@ -1,6 +1,5 @@
 """How the fitted samples were prepared, kept so that new samples are prepared alike."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -78,7 +77,8 @@ class Recipe:
         return {name: _text_as_categories(table) for name, table in tables.items()}
 
     @classmethod
-    def from_tables(cls, tables: Mapping[str, Any]) -> Self:
+    def from_tables(cls, tables: Any) -> Self:
+        """`tables[name]` gives each table of `to_tables`."""
         views = tables["input_views"][_VIEW_COLUMNS].itertuples(index=False)
         effects = tables["input_effects"].to_dict("records")
         return cls(
@@ -101,7 +101,7 @@ def _text_as_categories(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: typed(table[name]) for name in table})
 
 
-def _view_from_tables(row: Any, tables: Mapping[str, Any]) -> ViewRecipe:
+def _view_from_tables(row: Any, tables: Any) -> ViewRecipe:
     features, sizes = (
         tables[name][tables[name]["view"] == row.view] for name in ("input_features", "input_sizes")
     )

@@ -28,6 +28,7 @@ from omicsprior._inputs.matrix import cells, missing, zero_filled
 from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import (
     InputOptions,
+    ViewOptions,
     as_names,
     check_keywords,
     options_of_view,
@@ -47,6 +48,8 @@ class Study:
     """What was decided or left out on the user's behalf."""
     group: pd.Categorical | None
     annotation_report: AnnotationReport
+    options: dict[str, Any]
+    """Every choice, fit for JSON. With the fitted `features`, they read this study again."""
 
     @cached_property
     def fingerprint(self) -> str:
@@ -115,6 +118,7 @@ def read_study(
         notes=tuple(notes),
         group=pd.Categorical(labels["group"]) if options.get("group") is not None else None,
         annotation_report=report,
+        options=_settled(options, by_view, prepared, n_factors),
     )
 
 
@@ -122,11 +126,31 @@ def sorted_union(names: Sequence[Any]) -> Names:
     return np.array(sorted(set().union(*names)), object)
 
 
+def _settled(
+    options: Mapping[str, Any],
+    by_view: Mapping[str, ViewOptions],
+    prepared: Sequence[PreparedView],
+    n_factors: int,
+) -> dict[str, Any]:
+    return {
+        "n_factors": n_factors,
+        "views": list(by_view),
+        **{
+            name: {view.recipe.name: getattr(view.recipe, name) for view in prepared}
+            for name in ("layer", "likelihood", "transform", "size_factors")
+        },
+        "standardize": {name: bool(view.standardize) for name, view in by_view.items()},
+        "covariates": as_names("covariates", options.get("covariates")),
+        "donor": options.get("donor"),
+        "group": options.get("group"),
+    }
+
+
 def _annotation(
     data: AnnData | MuData, views: Sequence[View], pathways: Any, options: Mapping[str, Any]
 ) -> tuple[Annotation, AnnotationReport]:
     parts = modalities(data)
-    var = {view.name: parts[view.name].var.loc[view.features] for view in views}
+    var = {view.name: pd.DataFrame(parts[view.name].var).loc[view.features] for view in views}
     keywords = {name: options[name] for name in AnnotationOptions.__optional_keys__ & {*options}}
     unused = [name for name in parts if name not in var]
     return annotate(views, var, pathways, unused_views=unused, **keywords)
@@ -139,7 +163,7 @@ def _check_views_overlap(views: Sequence[View], samples: Names) -> None:
         present[position, view.rows] = True
     n_islands, island = connected_components(present @ present.T)
     if n_islands > 1:
-        first, second = views[0], views[np.argmax(island != island[0])]
+        first, second = views[0], views[int(np.argmax(island != island[0]))]
         raise ValueError(
             f"Views {first.name!r} and {second.name!r} have no shared samples. Samples are matched "
             f"by name: {first.name!r} has {a_few(samples[first.rows])} and {second.name!r} has "

@@ -38,6 +38,8 @@ def transformed(view: str, values: Matrix, transform: str, size: Floats) -> Matr
 def restored(values: Floats, transform: str, size: Floats) -> Floats:
     """Dense transformed values, back on the scale of the data."""
     original = TRANSFORMS[transform].inverse(values)
+    if TRANSFORMS[transform].needs:
+        original = np.maximum(original, 0)
     return original * size[:, None] if transform == "lognorm" else original
 
 

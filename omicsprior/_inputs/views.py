@@ -117,7 +117,7 @@ def prepare_view(data: AnnData | MuData, name: str, options: ViewOptions) -> Pre
     )
     notes = [likelihood_note, _selection_note(name, options, len(kept), usable, part.n_vars)]
     return PreparedView(
-        recipe, source.samples[rows], values, size, tuple(filter(None, notes)), (~usable).sum()
+        recipe, source.samples[rows], values, size, tuple(filter(None, notes)), int((~usable).sum())
     )
 
 

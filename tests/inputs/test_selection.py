@@ -1,5 +1,6 @@
 """Which views, layers, features and samples are fitted, and the limits."""
 
+import json
 import tracemalloc
 from types import SimpleNamespace
 
@@ -107,3 +108,16 @@ def test_sparse_data_never_become_dense_and_too_large_is_refused(monkeypatch):
     read_study(data, n_factors=3)
     with pytest.raises(ValueError, match=r"GiB of memory.*max_features"):
         read_study(view(values > 0), n_factors=3)
+
+
+def test_settled_options_read_the_same_study_again():
+    gappy = normal(seed=1)
+    gappy[3], gappy[:, 2] = np.nan, 7
+    data = study(a=view(counts(level=-1)), b=view(gappy), c=view(np.exp(3 * normal())))
+    data.obs["site"] = list("xyz") * 10
+    first = read_study(
+        data, max_features=6, transform={"c": "lognorm"}, standardize={"b": False}, donor="site"
+    )
+    features = {part.name: part.features for part in first.problem.views}
+    again = read_study(data, features=features, **json.loads(json.dumps(first.options)))
+    assert again.fingerprint == first.fingerprint

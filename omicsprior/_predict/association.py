@@ -1,0 +1,120 @@
+"""Tests of every factor against one variable, under every prior setting."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._predict.contrasts import Contrast, squared_correlation
+
+
+@dataclass(frozen=True, eq=False)
+class SettingScores:
+    """The factors of one prior setting, matched to the reference's."""
+
+    mean: Floats
+    """(samples, factors)"""
+    converged: Bools
+    ess: Floats
+    plausible: bool
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreDraws:
+    """The reference's draws."""
+
+    values: Floats
+    """(draws, rows, factors)"""
+    rows: Ints
+
+
+def posterior_spread(x: Floats, donor: Ints | None, draws: ScoreDraws, n_factors: int) -> dict:
+    """(factors,) how the effect and r^2 vary over draws; NaN if the drawn samples cannot tell."""
+    x = x[draws.rows]
+    contrast = Contrast.of(x, None if donor is None else donor[draws.rows])
+    if contrast is None:
+        return dict.fromkeys(("posterior_sd", "r2_lower", "r2_upper"), np.full(n_factors, np.nan))
+    lower, upper = np.quantile(squared_correlation(x, draws.values), [0.025, 0.975], axis=0)
+    return {
+        "posterior_sd": (contrast.weights @ draws.values).std(axis=0, ddof=1),
+        "r2_lower": lower,
+        "r2_upper": upper,
+    }
+
+
+def evidence_by_setting(
+    x: Floats,
+    contrast: Contrast,
+    settings: Mapping[str, SettingScores],
+    posterior_sd: Floats,
+    alpha: float,
+) -> pd.DataFrame:
+    """A row for each setting and factor. The first setting is the reference.
+
+    The reference's finding holds in a setting while the effect keeps its sign and p < alpha, and
+    fails when it does not, in either case by more than twice the Monte Carlo error.
+    """
+    critical, tables = contrast.critical_value(alpha), []
+    side = np.sign(contrast.estimate(next(iter(settings.values())).mean)[0])
+    for name, scores in settings.items():
+        effect, error = contrast.estimate(scores.mean)
+        margin = side * effect - critical * error
+        noise = 2 * np.nan_to_num(posterior_sd) / np.sqrt(np.fmax(scores.ess, 1))
+        decided = scores.converged & (abs(margin) > noise)
+        outcome = np.where(decided, np.where(margin > 0, "holds", "fails"), "unresolved")
+        columns = {
+            "setting": name,
+            "factor": np.arange(len(effect)),
+            "effect": effect,
+            "standard_error": error,
+            "r2": squared_correlation(x, scores.mean),
+            "p_value": contrast.p_value(effect, error),
+            "converged": scores.converged,
+            "outcome": outcome if scores.plausible else "no verdict",
+            "margin": margin,
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables, ignore_index=True)
+
+
+def reference_row(
+    evidence: pd.DataFrame, contrast: Contrast, spread: Mapping[str, Floats]
+) -> pd.DataFrame:
+    """A row for each factor. The interval adds the posterior's variance to that among units."""
+    table = evidence.drop_duplicates("factor").assign(**spread)
+    total = np.hypot(table["standard_error"], table["posterior_sd"].fillna(0))
+    half = contrast.critical_value(0.05) * total
+    return table.assign(
+        lower=table["effect"] - half,
+        upper=table["effect"] + half,
+        compared=contrast.compared,
+        n=len(contrast.regressor),
+    )
+
+
+def verdict(row: pd.Series, evidence: pd.DataFrame, alpha: float) -> tuple[str, str, str]:
+    """Verdict, the setting that breaks it worst, and the reason, for one variable and factor."""
+    others = evidence.iloc[1:]
+    if not row["q_value"] < alpha:
+        return "not found", "", f"q = {row['q_value']:.2g} is not below {alpha:g}."
+    if not row["converged"]:
+        return "unresolved", "", "The factor has not converged in the reference fit."
+    if row["lower"] <= 0 <= row["upper"]:
+        return "unresolved", "", "With the scores' own uncertainty, the effect may be zero."
+    if len(failed := others[others["outcome"] == "fails"]):
+        worst = failed.loc[failed["margin"].idxmin()]
+        reason = (
+            f"The effect goes from {row['effect']:.2f} to {worst['effect']:.2f} "
+            f"(p = {worst['p_value']:.2g}) under `{worst['setting']}`."
+        )
+        return "sensitive", worst["setting"], reason
+    if len(open_ended := others[others["outcome"] == "unresolved"]):
+        first = open_ended.iloc[0]
+        why = "is within Monte Carlo error of the threshold" if first["converged"] else ""
+        reason = f"Under `{first['setting']}` the factor {why or 'has not converged'}."
+        return "unresolved", first["setting"], reason
+    if (others["outcome"] == "holds").any():
+        return "robust", "", "Robust to the priors tried."
+    return "untested", "", "Found under one prior; `op.tl.sensitivity` tries others."
