@@ -19,7 +19,7 @@ lint: env
 
 test-python: env
 	command -v chromium >/dev/null || scripts/apt-install.sh chromium
-	OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n 2 --dist loadgroup
 
 test-r: env
 	$(RUN) Rscript scripts/check-r.R

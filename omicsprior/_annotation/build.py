@@ -3,23 +3,23 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Unpack
 
-import numpy as np
 import pandas as pd
 
 from omicsprior._annotation import entries, selection
 from omicsprior._annotation.links import Links, best_of, plain_links
-from omicsprior._annotation.matching import Matcher, no_match
+from omicsprior._annotation.matching import Matcher
 from omicsprior._annotation.options import (
     AnnotationOptions,
     Pathways,
     columns_by_view,
     is_by_view,
+    named_views,
     tables_by_view,
 )
-from omicsprior._annotation.report import MATCH_COLUMNS, AnnotationReport
+from omicsprior._annotation.report import AnnotationReport, describe
 from omicsprior._model.problem import Annotation, View
 from omicsprior.pathways._columns import FEATURE_MAP, PATHWAYS
-from omicsprior.pathways._values import date_note, examples
+from omicsprior.pathways._values import examples
 
 _CURE = (
     "Check the organism, name a `var` column of gene symbols with gene_column, or pass a table "
@@ -48,43 +48,10 @@ def annotate(
         raise ValueError(f"pathways has no collection for any of the views {names}.")
     matcher = Matcher(options.get("organism"), options.get("map_ids"))
     links = _link_views(views, var, tables, matcher, known, options)
-    features = {view.name: pd.Index(view.features) for view in views}
-    failures = {
-        view: no_match(view, features[view], found)
-        for view, found in links.items()
-        if not found.is_usable
-    }
-    asked_for = (pathways, options.get("feature_map"))
-    named = {
-        view
-        for source in asked_for
-        if isinstance(source, Mapping) and is_by_view(source, known)
-        for view in source
-        if source[view] is not None
-    }
-    if len(failures) == len(links) or named & set(failures):
-        raise ValueError(
-            " ".join(["Hardly any feature matches the pathways.", *failures.values(), _CURE])
-        )
-    usable = {view: found for view, found in links.items() if view not in failures}
-    annotation, too_small, too_large, size_note = _select(features, tables, usable, options)
-    ambiguous = sorted({alias for found in usable.values() for alias in found.ambiguous})
-    notes = [
-        *(_match_note(view, found) for view, found in usable.items()),
-        *(f"{failure} It is fitted without pathways." for failure in failures.values()),
-        *matcher.notes,
-        *filter(None, (date_note(pd.Index(found.names["name"])) for found in links.values())),
-        *_alias_note(ambiguous),
-        size_note,
-    ]
-    return annotation, AnnotationReport(
-        notes=tuple(notes),
-        matches=_match_table(features, usable),
-        sources=_origins([*tables.values(), *matcher.ids.values()]),
-        ambiguous=tuple(ambiguous),
-        n_too_small=too_small,
-        n_too_large=too_large,
-    )
+    required = named_views(pathways, known) | named_views(options.get("feature_map"), known)
+    annotation, selected = _join(views, tables, _usable(links, required), options)
+    sources = [*tables.values(), *matcher.ids.values()]
+    return annotation, describe(views, links, selected, annotation, sources, matcher.notes)
 
 
 def _link_views(
@@ -120,70 +87,44 @@ def _link_views(
     return links
 
 
-def _select(
-    features: Mapping[str, pd.Index],
+def _usable(links: Mapping[str, Links], required: set[str]) -> dict[str, Links]:
+    """The views that match. One must, and so must each that the user gave a table of its own."""
+    usable = {view: found for view, found in links.items() if found.is_usable}
+    failed = {view: found for view, found in links.items() if view not in usable}
+    if not usable or required & set(failed):
+        raise ValueError(f"Hardly any feature matches the pathways. {_matches(failed)} {_CURE}")
+    return usable
+
+
+def _join(
+    views: Sequence[View],
     tables: Mapping[str, pd.DataFrame],
     links: Mapping[str, Links],
     options: AnnotationOptions,
-) -> tuple[Annotation, int, int, str]:
-    """The annotation, the numbers of pathways too small and too large, and a note on them."""
+) -> tuple[Annotation, selection.Selection]:
     names = entries.all_names(tables[view]["pathway"] for view in links)
     genes = entries.all_names(tables[view]["feature"] for view in links)
-    offsets = dict(zip(features, np.cumsum([0, *map(len, features.values())]), strict=False))
-    members, pairs = {}, {}
-    for view, found in links.items():
-        listed = tables[view]["feature"].cat.categories
-        pairs[view] = entries.coded_links(found, listed, genes, offsets[view])
-        coded = entries.coded_members(tables[view], names, genes)
-        members[view] = coded[coded["gene"].isin(pairs[view]["gene"])]
-    measured = pd.concat(members.values())
-    sizes = selection.gene_counts(measured, len(names))
-    limits = selection.size_limits(
-        len(names), measured["gene"].nunique(), options.get("min_size"), options.get("max_size")
-    )
-    small, large = sizes < limits.least, sizes > limits.most
-    kept = ~(small | large)
-    if not kept.any():
-        matches = " ".join(no_match(view, features[view], found) for view, found in links.items())
+    members, pairs, offset = [], [], 0
+    for view in views:
+        if view.name in links:
+            table = tables[view.name]
+            listed = table["feature"].cat.categories
+            pairs.append(entries.coded_links(links[view.name], listed, genes, offset))
+            coded = entries.coded_members(table, names, genes)
+            members.append(coded[coded["gene"].isin(pairs[-1]["gene"])])
+        offset += len(view.features)
+    limits = options.get("min_size"), options.get("max_size")
+    selected = selection.select(pd.concat(members), len(names), *limits)
+    if not selected.kept.any():
         raise ValueError(
-            f"No pathway has {limits} measured genes: they have {sizes.min()} to {sizes.max()}. "
-            f"{matches} Change min_size or max_size, or fit more features. {_CURE}"
+            f"No pathway has {selected.limits} measured genes: they have {selected.sizes.min()} "
+            f"to {selected.sizes.max()}. {_matches(links)} Change min_size or max_size, or fit "
+            f"more features. {_CURE}"
         )
-    joined = pd.concat(
-        entries.view_entries(part[kept[part["pathway"]]], pairs[view])
-        for view, part in members.items()
-    )
-    annotation = selection.merge_identical(joined, names.to_numpy(object))
-    note = (
-        f"Using {len(annotation.names)} pathways with {limits} measured genes. Left out: "
-        f"{small.sum()} with fewer, {large.sum()} with more. "
-        f"{kept.sum() - len(annotation.names)} were merged with identical ones."
-    )
-    return annotation, int(small.sum()), int(large.sum()), note
+    kept = (part[selected.kept[part["pathway"]]] for part in members)
+    joined = pd.concat(map(entries.view_entries, kept, pairs))
+    return selection.merge_identical(joined, names.to_numpy(object)), selected
 
 
-def _match_note(view: str, links: Links) -> str:
-    return (
-        f"View {view!r}: {links.n_matched} of {links.n_features} features "
-        f"({links.n_matched / links.n_features:.0%}) match a pathway gene, by {links.label}."
-    )
-
-
-def _alias_note(ambiguous: list[str]) -> list[str]:
-    note = (
-        f"Aliases of several genes were not mapped ({len(ambiguous)}): {examples(ambiguous, 50)}."
-    )
-    return [note] if ambiguous else []
-
-
-def _match_table(features: Mapping[str, pd.Index], links: Mapping[str, Links]) -> pd.DataFrame:
-    rows = []
-    for view, names in features.items():
-        count, label = (links[view].n_matched, links[view].label) if view in links else (0, "none")
-        rows.append((view, len(names), count, count / len(names), label))
-    return pd.DataFrame(rows, columns=MATCH_COLUMNS)
-
-
-def _origins(tables: Sequence[pd.DataFrame]) -> tuple[str, ...]:
-    lines = (line for table in tables if "origin" in table for line in table["origin"].unique())
-    return tuple(dict.fromkeys(line for line in lines if isinstance(line, str)))
+def _matches(links: Mapping[str, Links]) -> str:
+    return " ".join(f"View {view!r}: {found}" for view, found in links.items())

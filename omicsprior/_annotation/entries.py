@@ -44,7 +44,7 @@ def coded_links(links: Links, listed: pd.Index, genes: pd.Index, offset: int) ->
 
 
 def view_entries(members: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
-    """One entry for each pathway and feature: through its most confident gene, if it has several."""
+    """One entry for each pathway and feature, through the feature's most confident gene."""
     entries = members.merge(links, on="gene").sort_values("gene", kind="stable")
     entries["confidence"] *= entries.pop("link")
     return strongest(entries, "pathway", "feature")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from omicsprior._annotation.identifiers import kind_of, to_symbols, without_version
 from omicsprior._arrays import Names
-from omicsprior.pathways._values import as_names
+from omicsprior.pathways._values import as_names, examples
 
 _GENE_COLUMNS = re.compile(
     r"(gene|hgnc|mgi|feature|externalgene)?(symbol|name)s?|genes?|geneids?"
@@ -29,16 +29,24 @@ class Links:
     """`feature` (position in the view), `name` and `confidence`."""
     genes: pd.Series
     """The gene names of the view's pathways."""
-    n_features: int
+    features: Names
     synonyms: pd.DataFrame | None = None
     """Further pairs of a `name` and a `gene` (position in `genes`), from the OrgDb."""
     ambiguous: list[str] = field(default_factory=list)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
-        """`feature`, `name`, `confidence` and `gene`. A name that a pathway lists needs no other."""
-        same = pd.DataFrame({"name": self.genes, "gene": np.arange(len(self.genes))})
-        return self.names.merge(pd.concat([same, self.synonyms]).drop_duplicates(), on="name")
+        """The rows of `names` that reach a pathway's gene, with its position as `gene`."""
+        listed = pd.concat([self._listed, self.synonyms]).drop_duplicates()
+        return self.names.merge(listed, on="name")
+
+    @property
+    def _listed(self) -> pd.DataFrame:
+        return pd.DataFrame({"name": self.genes, "gene": np.arange(len(self.genes))})
+
+    @property
+    def n_features(self) -> int:
+        return len(self.features)
 
     @property
     def n_matched(self) -> int:
@@ -60,20 +68,33 @@ class Links:
         """False if the matches are so few that they are likely accidents."""
         return self.overlap >= _HARDLY_ANY and not self.differs_in_case
 
+    @cached_property
+    def kind(self) -> str | None:
+        return kind_of(self.names["name"])
+
     def can_use_orgdb(self) -> bool:
-        return bool(kind_of(self.names["name"]) and kind_of(self.genes))
+        return self.kind == "id" or bool(self.kind and kind_of(self.genes))
 
     def needs_orgdb(self) -> bool:
         """Whether plain matching did badly, or left gaps in a panel, where aliases are usual."""
-        gaps = self.n_features <= _PANEL_SIZE and self.overlap < 1
-        return self.overlap < _FEW or gaps
+        if self.overlap < _FEW:
+            return True
+        return self.n_features <= _PANEL_SIZE and self.overlap < 1 and self.kind == "symbol"
+
+    def __str__(self) -> str:
+        """How well the view matched, with names from each side."""
+        shown = self.names["name"] if len(self.names) else self.features
+        cause = " They differ in letter case, as mouse and human symbols do." * self.differs_in_case
+        return (
+            f"{self.n_matched} of {self.n_features} features match a pathway gene by {self.label}. "
+            f"It has {examples(shown, 4)}; the pathways have {examples(self.genes, 4)}.{cause}"
+        )
 
     def through(self, ids: pd.DataFrame) -> "Links":
         """Also link names that stand for the same official symbol."""
         ours, ambiguous = to_symbols(self.names["name"], ids)
         theirs, also_ambiguous = to_symbols(self.genes, ids)
-        position = pd.DataFrame({"name": self.genes, "gene": np.arange(len(self.genes))})
-        theirs = theirs.merge(position, on="name")[["symbol", "gene"]]
+        theirs = theirs.merge(self._listed, on="name")[["symbol", "gene"]]
         return replace(
             self,
             label=f"{self.label} and the OrgDb",
@@ -100,8 +121,7 @@ def plain_links(
         mapped = [_through_map(names, feature_map) for names in namings.values()]
         namings = {"feature_map": max(mapped, key=len)}
     listed = without_version(pd.Series(genes, dtype=str))
-    links = [Links(label, names, listed, len(features)) for label, names in namings.items()]
-    return links
+    return [Links(label, names, listed, features) for label, names in namings.items()]
 
 
 def best_of(namings: list[Links]) -> Links:

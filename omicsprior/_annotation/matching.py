@@ -36,7 +36,7 @@ class Matcher:
         try:
             ids = self._ids(stated or _organism_of_ids(mappable))
         except BioconductorUnavailable as error:
-            if self.map_ids or (not plain.is_usable and any(map(_differ_in_kind, mappable))):
+            if self.map_ids or (not plain.is_usable and any(map(_involves_ids, mappable))):
                 raise BioconductorUnavailable(
                     f"View {view!r} names its features {examples(plain.names['name'], 3)} and the "
                     f"pathways list {examples(plain.genes, 3)}, so ids must be mapped. {error} "
@@ -69,16 +69,5 @@ def _organism_of_ids(namings: list[Links]) -> str:
     return "human"
 
 
-def _differ_in_kind(links: Links) -> bool:
-    return "id" in {kind_of(links.names["name"]), kind_of(links.genes)}
-
-
-def no_match(view: str, features: pd.Index, links: Links) -> str:
-    """Why a view has no pathways, with names from each side."""
-    shown = links.names["name"] if len(links.names) else features
-    cause = " They differ in letter case, as mouse and human symbols do." * links.differs_in_case
-    return (
-        f"View {view!r}: {links.n_matched} of {links.n_features} features match a pathway gene by "
-        f"{links.label}. It has {examples(shown, 4)}; the pathways have "
-        f"{examples(links.genes, 4)}.{cause}"
-    )
+def _involves_ids(links: Links) -> bool:
+    return "id" in {links.kind, kind_of(links.genes)}

@@ -32,6 +32,13 @@ def is_by_view(source: object, known_views: Collection[str]) -> bool:
     )
 
 
+def named_views(source: object, known_views: Collection[str]) -> set[str]:
+    """The views that were given a table of their own."""
+    if not (isinstance(source, Mapping) and is_by_view(source, known_views)):
+        return set()
+    return {view for view, table in source.items() if table is not None}
+
+
 def check_views(by_view: Mapping[str, Any], known_views: Collection[str], option: str) -> None:
     if unknown := [name for name in by_view if name not in known_views]:
         raise ValueError(f"{option} names the views {unknown}, but there are {list(known_views)}.")

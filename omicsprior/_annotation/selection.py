@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from omicsprior._arrays import Ints, Names
+from omicsprior._arrays import Bools, Ints, Names
 from omicsprior._model.problem import Annotation
 
 _LARGE_COLLECTION = 500
@@ -22,6 +22,34 @@ class SizeLimits:
         return f"at least {self.least}" if self.most == np.inf else f"{self.least} to {self.most}"
 
 
+@dataclass(frozen=True, eq=False)
+class Selection:
+    sizes: Ints
+    """Measured genes in each pathway."""
+    limits: SizeLimits
+
+    @property
+    def too_small(self) -> Bools:
+        return self.sizes < self.limits.least
+
+    @property
+    def too_large(self) -> Bools:
+        return self.sizes > self.limits.most
+
+    @property
+    def kept(self) -> Bools:
+        return ~(self.too_small | self.too_large)
+
+
+def select(
+    measured: pd.DataFrame, n_pathways: int, min_size: int | None, max_size: int | None
+) -> Selection:
+    """A gene counts once, however many features stand for it."""
+    pairs = measured[["pathway", "gene"]].drop_duplicates()
+    limits = _size_limits(n_pathways, pairs["gene"].nunique(), min_size, max_size)
+    return Selection(np.bincount(pairs["pathway"], minlength=n_pathways), limits)
+
+
 def check_sizes(min_size: int | None, max_size: int | None) -> None:
     for name, size in {"min_size": min_size, "max_size": max_size}.items():
         if size is not None and not (size >= 1 and (size == np.inf or size == int(size))):
@@ -30,7 +58,7 @@ def check_sizes(min_size: int | None, max_size: int | None) -> None:
         raise ValueError(f"min_size ({min_size}) is above max_size ({max_size}).")
 
 
-def size_limits(
+def _size_limits(
     n_pathways: int, n_genes: int, min_size: int | None, max_size: int | None
 ) -> SizeLimits:
     """A chosen few pathways are kept from 5 genes up; an ontology loses its leaves and its trunk.
@@ -41,12 +69,6 @@ def size_limits(
     least = int(min_size or min(10 if large else 5, max_size or np.inf))
     most = max(min(500, n_genes // 4), 5 * least) if large else np.inf
     return SizeLimits(least, max_size or most)
-
-
-def gene_counts(entries: pd.DataFrame, n_pathways: int) -> Ints:
-    """Measured genes in each pathway. A gene counts once, however many features stand for it."""
-    pairs = entries[["pathway", "gene"]].drop_duplicates()
-    return np.bincount(pairs["pathway"], minlength=n_pathways)
 
 
 def merge_identical(entries: pd.DataFrame, names: Names) -> Annotation:

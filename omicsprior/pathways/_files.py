@@ -24,15 +24,12 @@ def read_cells(path: Path, layout: Layout) -> pd.DataFrame:
 
 
 def _read_text(path: Path) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     content = path.read_bytes()
     if path.suffix.lower() == ".gz":
         content = gzip.decompress(content)
-    decoded = from_bytes(content, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
-        raise ValueError("It is not text. Save it as GMT, CSV, TSV or xlsx.")
-    return str(decoded)
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def _read_gmt(text: str) -> pd.DataFrame:
@@ -64,25 +61,33 @@ def _read_delimited(text: str, layout: Layout) -> pd.DataFrame:
     """The delimiter is the one that splits some line into the headings we need."""
     lines = io.StringIO(text, newline=None).readlines()
     for delimiter in _DELIMITERS:
-        start = _header_row((_split([line], delimiter)[0] for line in lines), layout)
+        start = _header_row(_each_alone(lines, delimiter), layout)
         if start is not None:
             return _under_header(_split(lines[start:], delimiter), start)
     raise layout.missing_columns(line.strip() for line in lines[:1])
 
 
+def _each_alone(lines: list[str], delimiter: str) -> Iterable[list[str]]:
+    """So that a stray quote in a title cannot swallow the header."""
+    return (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines)
+
+
 def _split(lines: list[str], delimiter: str) -> list[list[str]]:
-    if delimiter == "\t" and any(line.count('"') % 2 for line in lines):
-        return [[_unquoted(field) for field in line.split("\t")] for line in lines]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows = list(reader)
-    if len(rows) < len(lines):
-        number = next(n for n, row in enumerate(rows) if "\n" in "".join(row))
-        raise ValueError(f"A quote is not closed on the line {lines[number].strip()[:80]!r}.")
+    swallowed = (cell for row in rows for cell in row if "\n" in cell and delimiter in cell)
+    if len(rows) < len(lines) and (cell := next(swallowed, None)):
+        raise ValueError(f"The quote before {cell[:60]!r} is not closed on its line.")
+    if delimiter == "\t" and len(rows) == len(lines):
+        # Programs write TSV with no quoting, so a name may start with a quote.
+        return [[_unquoted(field) for field in line.split("\t")] for line in lines]
     return rows
 
 
 def _read_workbook(path: Path, layout: Layout) -> pd.DataFrame:
-    sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, na_filter=False)
+    sheets = pd.read_excel(
+        path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="openpyxl"
+    )
     tables = {}
     for name, sheet in sheets.items():
         rows = sheet.to_numpy().tolist()
@@ -104,7 +109,9 @@ def _header_row(rows: Iterable[Sequence[object]], layout: Layout) -> int | None:
 
 
 def _under_header(rows: Sequence[Sequence[object]], start: int) -> pd.DataFrame:
-    cells = pd.DataFrame(rows, index=range(start + 1, start + 1 + len(rows)), dtype=object)
+    longest = max(map(len, rows))
+    padded = [[*row, *[""] * (longest - len(row))] for row in rows]
+    cells = pd.DataFrame(padded, index=range(start + 1, start + 1 + len(rows)), dtype=object)
     cells = cells.where(cells.notna(), "")
     header = cells.iloc[0]
     width = max(column for column, heading in enumerate(header) if str(heading).strip()) + 1

@@ -72,7 +72,7 @@ def _from_mapping(source: Mapping[str, Any], layout: Layout) -> pd.DataFrame:
 
 
 def _members(genes: Any) -> Iterable[tuple[object, object]]:
-    """Genes with their confidences, from one gene, several, or a mapping from gene to confidence."""
+    """Genes with their confidences, from one gene, several, or a mapping to confidences."""
     if isinstance(genes, Mapping):
         return genes.items()
     if isinstance(genes, set | frozenset):

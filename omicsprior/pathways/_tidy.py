@@ -8,7 +8,14 @@ import pandas as pd
 
 from omicsprior._arrays import Ints
 from omicsprior.pathways._columns import PATHWAYS, Layout
-from omicsprior.pathways._values import GRADES, as_confidences, as_names, as_signs, date_note
+from omicsprior.pathways._values import (
+    GRADES,
+    as_confidences,
+    as_names,
+    as_signs,
+    date_note,
+    examples,
+)
 
 
 def tidy(
@@ -32,7 +39,19 @@ def tidy(
             pairs[label] = as_names(cells[label])
     if note := date_note(pairs[layout.keys[1]].cat.categories):
         warnings.warn(note, stacklevel=2)
+    if layout is PATHWAYS:
+        _warn_of_lookalikes(pairs["pathway"].cat.categories)
     return strongest(pairs, *layout.keys)
+
+
+def _warn_of_lookalikes(names: pd.Index) -> None:
+    folded = names.str.normalize("NFKC").str.casefold().str.replace(r"\s+", " ", regex=True)
+    if folded.has_duplicates:
+        warnings.warn(
+            "Some pathways differ only in letter case or spacing, and are kept apart: "
+            f"{examples(names[folded.isin(folded[folded.duplicated()][:3])], 6)}.",
+            stacklevel=2,
+        )
 
 
 def _named_pairs(cells: pd.DataFrame, owner: str, gene: str) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,5 +1,6 @@
 """Cells of a user's table as names, confidences and signs."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from types import MappingProxyType
@@ -12,6 +13,8 @@ from omicsprior._arrays import Floats, Ints
 GRADES: Mapping[str, float] = MappingProxyType({"A": 1.0, "B": 0.8, "C": 0.6, "D": 0.4, "E": 0.2})
 """The confidence given to each of DoRothEA's grades."""
 
+# What copying from a web page or joining files leaves in a name.
+_INVISIBLE = str.maketrans("\xa0\n\r", "   ", "\0\u200b\ufeff")
 _MONTH = "(?:jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 _DATE = (
     rf"(?i)\d\d?[-. ]+{_MONTH}(?:[-. ]+\d+)?|{_MONTH}[- ]\d\d"
@@ -37,7 +40,8 @@ def _name(cell: object) -> str | None:
         raise TypeError(f"A cell holds several names, {examples(cell)}. Give each its own row.")
     # Spreadsheets and R hand over Entrez ids as floats.
     whole = isinstance(cell, float | np.floating) and cell.is_integer()
-    return (f"{cell:.0f}" if whole else str(cell)).strip() or None
+    text = f"{cell:.0f}" if whole else str(cell)
+    return unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() or None
 
 
 def date_note(names: pd.Index) -> str | None:
@@ -75,7 +79,7 @@ def as_confidences(cells: pd.Series, grades: Mapping[str, float] = GRADES) -> Fl
 
 
 def as_signs(cells: pd.Series) -> Ints:
-    values = as_numbers(cells, {"+": 1, "UP": 1, "-": -1, "DOWN": -1, "NA": 0})
+    values = as_numbers(cells, {"+": 1, "UP": 1, "-": -1, "DOWN": -1, "NA": 0, "NAN": 0, "N/A": 0})
     _refuse(
         cells,
         np.isnan(values) & ~as_names(cells).isna(),
