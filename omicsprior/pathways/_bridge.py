@@ -17,6 +17,12 @@ from omicsprior._resources import source_folder
 
 type Export = Callable[[str, str, str], object]
 
+_LOAD = """function(folder) {
+  functions <- new.env(parent = baseenv())
+  for (file in list.files(folder, "^bioconductor", full.names = TRUE)) sys.source(file, functions)
+  functions$bioconductor_export
+}"""
+
 _one_caller = threading.RLock()
 _host_export: Export | None = None
 
@@ -26,19 +32,20 @@ class BioconductorUnavailable(ImportError):
 
 
 def use_host_r(export: Export | None) -> None:
-    """Send look-ups to `bioconductor_export` in the R process that Python is embedded in."""
+    """Send look-ups to the R package's own `bioconductor_export`."""
     global _host_export
     _host_export = export
 
 
 def is_hosted() -> bool:
-    return _host_export is not None
+    """Whether Python runs inside R. `rpycall` is the module through which reticulate calls back."""
+    return _host_export is not None or "rpycall" in sys.modules
 
 
 def run_query(query: str, argument: str) -> dict[str, pd.DataFrame]:
     """The tables that R answers with, by name. Every column is categorical text."""
     with _one_caller, tempfile.TemporaryDirectory() as folder:
-        (_host_export or _rpy2_export())(query, argument, folder)
+        (_host_export or _loaded_export())(query, argument, folder)
         tables = {
             path.stem: pd.read_csv(path, dtype="category", keep_default_na=False)
             for path in Path(folder).glob("*.csv")
@@ -61,13 +68,10 @@ def save_r_object(value: Any, path: Path) -> None:
 
 
 @cache
-def _rpy2_export() -> Export:
+def _loaded_export() -> Export:
     # rpy2's low-level interface has no conversion rules, which worker threads would not inherit.
-    base = _started_r().baseenv
-    functions = base["new.env"](parent=base)
-    for script in sorted((source_folder("r") / "R").glob("bioconductor*.R")):
-        base["sys.source"](str(script), envir=functions)
-    export: Export = functions["bioconductor_export"]
+    load = sys.modules["__main__"].r[_LOAD] if is_hosted() else _started_r().evalr(_LOAD)
+    export: Export = load(str(source_folder("r") / "R"))
     return export
 
 

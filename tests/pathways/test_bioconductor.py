@@ -208,11 +208,16 @@ with ThreadPoolExecutor(4) as pool:
 def test_inside_r_look_ups_use_that_r_and_not_rpy2(tmp_path):
     script = tmp_path / "host.R"
     script.write_text("""
+    reticulate::py_run_string("import sys, omicsprior.pathways as pathways")
+    look_up <- function() reticulate::py_eval("len(pathways.progeny(top=3, refresh=True))")
+    cat(look_up())
     for (file in commandArgs(TRUE)) source(file)
-    reticulate::import("omicsprior.pathways._bridge")$use_host_r(bioconductor_export)
-    reticulate::py_run_string(paste(sep = "\n",
-      "import sys, omicsprior.pathways as pathways",
-      "print(len(pathways.progeny(top=3, refresh=True)), 'rpy2' in sys.modules, flush=True)"))
+    reticulate::import("omicsprior.pathways._bridge")$use_host_r(function(query, ...) {
+      cat("", query)
+      bioconductor_export(query, ...)
+    })
+    cat("", reticulate::py_eval("len(pathways.progeny(top=2))"))
+    cat("", reticulate::py_eval("'rpy2' in sys.modules"))
     """)
     sources = (source_folder("r") / "R").glob("bioconductor*.R")
     done = subprocess.run(
@@ -221,4 +226,4 @@ def test_inside_r_look_ups_use_that_r_and_not_rpy2(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert done.stdout.strip() == "42 False", done.stderr
+    assert done.stdout.strip() == "42 versions 28 FALSE", done.stderr
