@@ -1,0 +1,9 @@
+from . import export as export
+from . import get as get
+from . import pathways as pathways
+from . import pl as pl
+from . import tl as tl
+from ._model.prior import Prior as Prior
+from ._report import methods as methods
+from ._report import report as report
+from ._verdicts import Thresholds as Thresholds

@@ -1,0 +1,22 @@
+"""Results in the slots of an AnnData or a MuData, and back."""
+
+from omicsprior._store.format import DEFAULT_KEY, FORMAT_VERSION, REFERENCE, pack, stack
+from omicsprior._store.slots import amend, check_writable, writable, write, write_scores
+from omicsprior._store.stored import Stored, read
+from omicsprior._summaries.labels import factor_names
+
+__all__ = [
+    "DEFAULT_KEY",
+    "FORMAT_VERSION",
+    "REFERENCE",
+    "Stored",
+    "amend",
+    "check_writable",
+    "factor_names",
+    "pack",
+    "read",
+    "stack",
+    "writable",
+    "write",
+    "write_scores",
+]

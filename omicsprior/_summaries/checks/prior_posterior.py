@@ -1,0 +1,68 @@
+"""The prior beside the posterior, on the scale the prior was stated on: N(0, 1) scores."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from omicsprior._arrays import Floats
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.problem import Problem
+from omicsprior._posterior.fit import Fit
+from omicsprior._summaries.chains import TAILS, pooled, spaced
+from omicsprior._summaries.labels import Labels, grid
+from omicsprior._summaries.loadings import interval
+
+QUANTILES = np.array([0.001, 0.005, 0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99, 0.995, 0.999])
+_N_PRIOR_DRAWS, _N_DRAWS, _N_FEATURES = 200, 10, 2_000
+
+
+def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
+    draws = fit.draws
+    tau = interval(draws.scale / draws.raw_score_sd[:, :, None], fit.convergence.mode)
+    levels = np.array([TAILS[0], 0.5, TAILS[1]])
+    half_normal = ndtri((1 + levels) / 2) if prior.learn_scale else np.ones(3)
+    stated = np.broadcast_to(prior.scale[:, None], tau.mean.shape)
+    lower, median, upper = np.multiply.outer(half_normal, stated)
+    return grid(
+        labels.views,
+        labels.factors,
+        mean=tau.mean,
+        lower=tau.lower,
+        upper=tau.upper,
+        prior_lower=lower,
+        prior_median=median,
+        prior_upper=upper,
+    )
+
+
+def prior_posterior_table(
+    problem: Problem, prior: PriorArrays, fit: Fit, labels: Labels, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Quantiles of a view's loadings on a factor, before and after seeing the data."""
+    shape = (len(problem.views), problem.n_factors, len(QUANTILES))
+    before, after = np.empty(shape), np.empty(shape)
+    draws = fit.draws
+    kept = spaced(draws.loadings.shape[1], _N_DRAWS)
+    for v, part in enumerate(problem.view_slices):
+        features = part.start + spaced(part.stop - part.start, _N_FEATURES)
+        raw = draws.loadings[:, kept[:, None], features] / draws.raw_score_sd[:, kept, None]
+        for code in np.unique(prior.factor_class):
+            alike = np.flatnonzero(prior.factor_class == code)
+            drawn = _prior_loadings(prior, v, alike[0], features[spaced(len(features), 250)], rng)
+            before[v, alike] = np.quantile(drawn, QUANTILES)
+        for k, main in enumerate(fit.convergence.mode.T == 0):
+            after[v, k] = np.quantile(np.sort(pooled(raw[main, ..., k]), None), QUANTILES)
+    levels = pd.DataFrame({"quantile": QUANTILES})
+    return grid(labels.views, labels.factors, levels, prior=before, posterior=after)
+
+
+def _prior_loadings(
+    prior: PriorArrays, view: int, factor: int, features: np.ndarray, rng: np.random.Generator
+) -> Floats:
+    active = rng.random((len(prior.inclusion), _N_PRIOR_DRAWS)) < prior.inclusion[:, [factor]]
+    gain = prior.expected_gain[features] @ active
+    variance = prior.level[features, None] * (prior.base[features, None] + gain)
+    shape = variance.shape
+    tau = prior.scale[view] * (abs(rng.normal(size=shape)) if prior.learn_scale else 1)
+    unit = rng.normal(size=shape) if np.isinf(prior.df) else rng.standard_t(prior.df, shape)
+    return tau * np.sqrt(variance) * unit

@@ -1,0 +1,101 @@
+"""Results as tables. They work on an object read back from disk, with no Stan or R.
+
+Each accessor takes `key`, the `key_added` of the analysis. Those that take `setting` give the
+reference by default, unless they say otherwise.
+"""
+
+from omicsprior.get._diagnostics import (
+    covariance,
+    diagnostics,
+    findings,
+    modes,
+    prior_driven,
+    prior_influence,
+    prior_posterior,
+    residuals,
+    scales,
+    technical,
+)
+from omicsprior.get._factors import (
+    effects,
+    features,
+    loadings,
+    score_intervals,
+    scores,
+    variance_by_group,
+    variance_explained,
+)
+from omicsprior.get._pathways import (
+    annotation,
+    competing_pathways,
+    leading_genes,
+    membership,
+    pathway_groups,
+    pathways,
+)
+from omicsprior.get._posterior import posterior
+from omicsprior.get._run import notes, run, settings, table, versions
+from omicsprior.get._verdicts import (
+    alignment,
+    association_evidence,
+    associations,
+    claim_evidence,
+    claims,
+    delta_curves,
+    enrichment,
+    factor_sensitivity,
+    new_factors,
+    power_scaling,
+    ranks,
+    thresholds,
+    tipping,
+    tipping_ranges,
+    view_sensitivity,
+)
+
+__all__ = [
+    "alignment",
+    "annotation",
+    "association_evidence",
+    "associations",
+    "claim_evidence",
+    "claims",
+    "competing_pathways",
+    "covariance",
+    "delta_curves",
+    "diagnostics",
+    "effects",
+    "enrichment",
+    "factor_sensitivity",
+    "features",
+    "findings",
+    "leading_genes",
+    "loadings",
+    "membership",
+    "modes",
+    "new_factors",
+    "notes",
+    "pathway_groups",
+    "pathways",
+    "posterior",
+    "power_scaling",
+    "prior_driven",
+    "prior_influence",
+    "prior_posterior",
+    "ranks",
+    "residuals",
+    "run",
+    "scales",
+    "score_intervals",
+    "scores",
+    "settings",
+    "table",
+    "technical",
+    "thresholds",
+    "tipping",
+    "tipping_ranges",
+    "variance_by_group",
+    "variance_explained",
+    "versions",
+    "view_sensitivity",
+]
