@@ -1,3 +1,4 @@
+from . import designs as designs
 from . import export as export
 from . import get as get
 from . import pathways as pathways

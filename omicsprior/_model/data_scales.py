@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.linalg import eigh
 from scipy.special import ndtri
+from threadpoolctl import threadpool_limits
 
 from omicsprior._arrays import Floats
 from omicsprior._model.problem import Problem, View
@@ -37,7 +38,10 @@ _KNOWN: WeakKeyDictionary[Problem, DataScales] = WeakKeyDictionary()
 def data_scales(problem: Problem) -> DataScales:
     """Worked out once for a problem, and shared by all its settings."""
     if problem not in _KNOWN:
-        levels, loadings, values = zip(*(_of_view(v, problem) for v in problem.views), strict=True)
+        # More threads would sum in another order, and a seed must give one answer on any machine.
+        with threadpool_limits(1):
+            by_view = [_of_view(view, problem) for view in problem.views]
+        levels, loadings, values = zip(*by_view, strict=True)
         _KNOWN[problem] = DataScales(np.concatenate(levels), np.array(loadings), np.array(values))
     return _KNOWN[problem]
 
@@ -62,7 +66,7 @@ def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float]:
 
 
 def _centre(values: Floats) -> tuple[Floats, Floats]:
-    """Centre in place, with zero for a missing cell, and return each feature's mean and variance."""
+    """Centre in place, with zero for a missing cell. Returns the means and variances."""
     missing = np.isnan(values)
     count = np.maximum(len(values) - missing.sum(0), 1)
     values[missing] = 0

@@ -1,0 +1,120 @@
+"""Pathway probabilities under another enrichment or inclusion, from the reference's own draws."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit, log_expit, logit, softmax, xlog1py, xlogy
+
+from omicsprior._arrays import Floats, Ints
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._posterior.draws import Draws
+from omicsprior._summaries.chains import mean_mcse, pooled
+
+MAX_PARETO_K = 0.7
+MIN_WEIGHTED_DRAWS = 50
+MAX_MCSE = 0.03
+_FLAT = 1e-3
+"""Log weights that span less than this have no tail to fit."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    probability: float
+    mcse: float
+    pareto_k: float
+    reliable: bool
+
+
+def can_reweight(prior: PriorArrays, draws: Draws) -> bool:
+    """The prior density must follow from the draws, which do not record uncertain memberships."""
+    enough = draws.active.shape[0] * draws.active.shape[1] >= 2 * MIN_WEIGHTED_DRAWS
+    return bool(enough and np.all(prior.chance == 1) and np.all(prior.base > 0))
+
+
+@dataclass(frozen=True, eq=False)
+class PriorDensity:
+    """The prior of each draw's loadings and indicators, up to what all settings share."""
+
+    prior: PriorArrays
+    draws: Draws
+    feature_view: Ints
+
+    @cached_property
+    def log_density(self) -> Floats:
+        """(draws,) chains pooled."""
+        members = np.unique(self.prior.feature)
+        active, chance = pooled(self.draws.active), self.prior.inclusion
+        total = np.zeros(len(active))
+        for k in range(chance.shape[1]):
+            on = active[:, :, k]
+            total += self._log_loadings(members, k, self._variance(members, on))
+            total += (xlogy(on, chance[:, k]) + xlog1py(~on, -chance[:, k])).sum(1)
+        return total
+
+    def log_odds(self, g: int, k: int) -> Floats:
+        """(draws,) of one indicator, given the loadings, the scales and the other indicators."""
+        members = self.prior.feature[self.prior.pathway == g]
+        on, sides = pooled(self.draws.active)[:, :, k].copy(), []
+        for state in (True, False):
+            on[:, g] = state
+            sides.append(self._log_loadings(members, k, self._variance(members, on)))
+        return logit(self.prior.inclusion[g, k]) + sides[0] - sides[1]
+
+    def _variance(self, features: Ints, on: Floats) -> Floats:
+        return self.prior.relative_variance(on.T.astype(float))[features].T
+
+    def _log_loadings(self, features: Ints, k: int, variance: Floats) -> Floats:
+        loadings = pooled(self.draws.loadings)[:, features, k].astype(float)
+        scale = pooled(self.draws.scale)[:, self.feature_view[features], k]
+        squared, df = (loadings / scale) ** 2 / variance, self.prior.df
+        tail = squared if np.isinf(df) else (df + 1) * np.log1p(squared / df)
+        return -(np.log(variance) + tail).sum(1) / 2
+
+
+def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k: int) -> Estimate:
+    """P(at least one of `members` is active on factor k) under the new prior.
+
+    The lead pathway's indicator is summed out of the weights, so the answer can move even where
+    that pathway is active in every draw.
+    """
+    active = pooled(old.draws.active)[:, list(members), k]
+    before, after = old.log_odds(members[0], k), new.log_odds(members[0], k)
+    state = np.where(active[:, 0], 1, -1)
+    log_ratio = new.log_density - old.log_density
+    log_ratio += log_expit(state * before) - log_expit(state * after)
+    weights, pareto_k = importance_weights(log_ratio, _odds_step(old.prior, new.prior))
+    values = np.where(active[:, 1:].any(1), 1, expit(after))
+    probability = float(weights @ values)
+    influence = len(weights) * weights * (values - probability)
+    mcse = float(mean_mcse(influence.reshape(old.draws.active.shape[:2])))
+    reliable = (
+        pareto_k < min(MAX_PARETO_K, 1 - 1 / np.log10(len(weights)))
+        and 1 / (weights @ weights) >= MIN_WEIGHTED_DRAWS
+        and mcse <= MAX_MCSE
+    )
+    return Estimate(probability, mcse, pareto_k, bool(reliable))
+
+
+def importance_weights(log_ratio: Floats, step: float = 0) -> tuple[Floats, float]:
+    """Weights that sum to 1, Pareto-smoothed where they are continuous, and their Pareto k.
+
+    A change of inclusion puts the log weights on a lattice, one `step` for each active pathway.
+    Ties ruin the Pareto fit, so k comes from weights spread evenly over their step, which have the
+    same tail.
+    """
+    from arviz_stats.base import array_stats
+
+    spread = log_ratio + step * np.random.default_rng(0).random(len(log_ratio))
+    tail = np.sort(spread)[-int(min(len(spread) / 5, 3 * np.sqrt(len(spread)))) :]
+    if np.ptp(tail) < _FLAT:
+        return softmax(log_ratio), 0.0
+    # ArviZ takes log likelihoods, and negates them to get the weights.
+    with np.errstate(all="ignore"):
+        smoothed, pareto_k = array_stats.psislw(-spread)
+    return softmax(log_ratio if step else smoothed), float(np.nan_to_num(pareto_k, nan=np.inf))
+
+
+def _odds_step(old: PriorArrays, new: PriorArrays) -> float:
+    changed = old.inclusion != new.inclusion
+    return float(abs(logit(new.inclusion[changed]) - logit(old.inclusion[changed])).max(initial=0))
