@@ -1,13 +1,21 @@
-"""Tests of every factor against one variable, under every prior setting."""
+"""Tests of every factor against sample variables, under every prior setting."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._inputs.variables import Variable
 from omicsprior._predict.contrasts import Contrast, squared_correlation
+
+logger = logging.getLogger("omicsprior")
+
+_SUBJECT = ["column", "level", "factor"]
+_FINDING = ["effect", "lower", "upper", "r2", "r2_lower", "r2_upper", "p_value", "q_value"]
+_EVIDENCE = ["setting", "effect", "standard_error", "r2", "p_value", "converged", "outcome"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +38,48 @@ class ScoreDraws:
     rows: Ints
 
 
-def posterior_spread(x: Floats, donor: Ints | None, draws: ScoreDraws, n_factors: int) -> dict:
+def association_tables(
+    variables: Iterable[Variable],
+    donor: Ints | None,
+    settings: Mapping[str, SettingScores],
+    draws: ScoreDraws,
+    factors: Sequence[str],
+    alpha: float,
+) -> dict[str, pd.DataFrame]:
+    """The findings of the reference, which is the first setting, and their evidence."""
+    from scipy.stats import false_discovery_control
+
+    findings, evidences = [], []
+    for variable in variables:
+        x = variable.values
+        if (contrast := Contrast.of(x, donor)) is None:
+            logger.warning("Too few samples or donors differ in %r to test it.", variable.column)
+            continue
+        spread = _posterior_spread(x, donor, draws, len(factors))
+        evidence = _evidence_by_setting(x, contrast, settings, spread["posterior_sd"], alpha)
+        evidence["factor"] = np.tile(factors, len(settings))
+        evidences.append(evidence.assign(column=variable.column, level=variable.level))
+        findings.append(_reference_row(evidences[-1], contrast, spread))
+    if not findings:
+        raise ValueError("No column of `obs` varies over enough samples or donors to be tested.")
+    found, evidence = (pd.concat(parts, ignore_index=True) for parts in (findings, evidences))
+    found["q_value"] = false_discovery_control(found["p_value"])
+    by_subject = evidence.groupby(_SUBJECT, sort=False)
+    verdicts = [
+        _verdict(row, by_subject.get_group(tuple(row[_SUBJECT])), alpha)
+        for _, row in found.iterrows()
+    ]
+    return {
+        "associations": found[[*_SUBJECT, *_FINDING, "compared", "n"]].join(
+            pd.DataFrame(verdicts, columns=["verdict", "setting", "reason"])
+        ),
+        "association_evidence": evidence[[*_SUBJECT, *_EVIDENCE]],
+    }
+
+
+def _posterior_spread(
+    x: Floats, donor: Ints | None, draws: ScoreDraws, n_factors: int
+) -> dict[str, Floats]:
     """(factors,) how the effect and r^2 vary over draws; NaN if the drawn samples cannot tell."""
     x = x[draws.rows]
     contrast = Contrast.of(x, None if donor is None else donor[draws.rows])
@@ -44,7 +93,7 @@ def posterior_spread(x: Floats, donor: Ints | None, draws: ScoreDraws, n_factors
     }
 
 
-def evidence_by_setting(
+def _evidence_by_setting(
     x: Floats,
     contrast: Contrast,
     settings: Mapping[str, SettingScores],
@@ -66,7 +115,6 @@ def evidence_by_setting(
         outcome = np.where(decided, np.where(margin > 0, "holds", "fails"), "unresolved")
         columns = {
             "setting": name,
-            "factor": np.arange(len(effect)),
             "effect": effect,
             "standard_error": error,
             "r2": squared_correlation(x, scores.mean),
@@ -79,7 +127,7 @@ def evidence_by_setting(
     return pd.concat(tables, ignore_index=True)
 
 
-def reference_row(
+def _reference_row(
     evidence: pd.DataFrame, contrast: Contrast, spread: Mapping[str, Floats]
 ) -> pd.DataFrame:
     """A row for each factor. The interval adds the posterior's variance to that among units."""
@@ -94,7 +142,7 @@ def reference_row(
     )
 
 
-def verdict(row: pd.Series, evidence: pd.DataFrame, alpha: float) -> tuple[str, str, str]:
+def _verdict(row: pd.Series, evidence: pd.DataFrame, alpha: float) -> tuple[str, str, str]:
     """Verdict, the setting that breaks it worst, and the reason, for one variable and factor."""
     others = evidence.iloc[1:]
     if not row["q_value"] < alpha:
