@@ -57,7 +57,7 @@ def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float]:
     latent = _on_latent_scale(signal * share * variance, mean, view)
     loading = float(np.sqrt(latent.mean() / problem.n_factors))
     # The other likelihoods model how well a feature is measured, so it leaves its loadings alone.
-    level = np.ones(len(mean))
+    level: Floats = np.ones(len(mean))
     if view.likelihood == "gaussian":
         expression, spread = view.center + view.spread * mean, view.spread * np.sqrt(variance)
         if expression.std() > _CENTRED * np.median(spread):

@@ -25,7 +25,7 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
     confidence = _confidence(prior, annotation)[kept]
     strength = by_view(prior.enrichment, problem, "enrichment")[entry_view[kept]] - 1
     strength *= _weights(prior, annotation)[annotation.pathway[kept]]
-    chance = 1 / np.bincount(slot)[slot]
+    chance: Floats = 1 / np.bincount(slot)[slot]
     base = np.ones(problem.n_features)
     gain = strength * confidence
     if prior.membership == "mixture":

@@ -147,9 +147,8 @@ class Claimant:
             yield self.wording.factor(k)
             yield from self._about_pathways(k)
             yield self.wording.factor_size(k)
-            top = [i for rows in self.problem.view_slices for i in self._top_features(k, rows)]
-            yield from self._about_features(k, top)
-            yield from self._across_views(k, top)
+            yield from self._about_features(k, self._top[k])
+            yield from self._across_views(k, self._top[k])
 
     def _about_pathways(self, k: int) -> Iterator[Claim]:
         found, needed = self.summary.pathways, self.thresholds.claim
@@ -169,6 +168,12 @@ class Claimant:
         usable = self.informative[members, group.factor].all() and not sure[members].any()
         return bool(usable) and len(members) > 1 and group.probability > self.thresholds.claim
 
+    @cached_property
+    def _top(self) -> list[list[int]]:
+        """For each factor, its top features in every view."""
+        views, factors = self.problem.view_slices, range(self.problem.n_factors)
+        return [[i for rows in views for i in self._top_features(k, rows)] for k in factors]
+
     def _top_features(self, k: int, rows: slice) -> list[int]:
         loadings = self.summary.loadings
         relevant = loadings.p_relevant[rows, k] > self.thresholds.claim
@@ -185,7 +190,8 @@ class Claimant:
 
     def _across_views(self, k: int, top: list[int]) -> Iterator[Claim]:
         """Pair each top feature with the strongest feature of the same gene in each other view."""
-        loadings, view, pairs = self.summary.loadings, self.problem.feature_view, {}
+        loadings, view = self.summary.loadings, self.problem.feature_view
+        pairs: dict[tuple[int, ...], None] = {}
         relevant = loadings.p_relevant[:, k] > self.thresholds.claim
         for i in top:
             twins = self._twins.get(i, np.zeros(0, np.intp))
@@ -208,12 +214,7 @@ class Claimant:
     def _twins(self) -> dict[int, Ints]:
         """For each top feature, those of other views with the same name or annotated gene."""
         problem, annotation = self.problem, self.problem.annotation
-        top = [
-            i
-            for k in range(problem.n_factors)
-            for rows in problem.view_slices
-            for i in self._top_features(k, rows)
-        ]
+        top = [i for features in self._top for i in features]
         identity = pd.DataFrame(
             {
                 "feature": np.append(np.arange(problem.n_features), annotation.feature),

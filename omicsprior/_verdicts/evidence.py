@@ -153,7 +153,7 @@ def probability(claim: Claim, summary: Summary) -> tuple[float, float]:
         chance = float(beyond(loadings, rows, k, claim.delta)[0])
     else:
         chance = sign_probability(loadings.p_positive[rows, k], np.array(claim.signs))
-    return chance, float(proportion_mcse(np.array(chance), loadings.ess[rows, k].min()))
+    return chance, float(proportion_mcse(np.array(chance), loadings.ess[rows, k]).max())
 
 
 def beyond(loadings: Loadings, rows: list[int], k: int, delta: float) -> Floats:

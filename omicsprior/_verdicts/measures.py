@@ -25,6 +25,7 @@ def loading_measures(
     """Over all features, or over the `rows` of one view."""
     before, after = reference.loadings[rows], other.loadings[rows]
     top, new_top = strongest(before, max(n_top, 1)), strongest(after, max(n_top, 1))
+    place_before = np.arange(len(top), dtype=float)[:, None]
     place_now = np.argsort(strongest(np.take_along_axis(after, top, 0), len(top)), axis=0)
     return {
         "loading_cosine": cosines(before, after).diagonal(),
@@ -32,7 +33,7 @@ def loading_measures(
         "mean_change": np.sqrt(np.mean((after - before) ** 2, axis=0)),
         "spread_ratio": length_ratio(other.loading_sd[rows], reference.loading_sd[rows]),
         "top_overlap": (top[:, None] == new_top).any(1).mean(0),
-        "top_order": correlations(np.arange(len(top))[:, None], place_now)[0] * after.any(0),
+        "top_order": correlations(place_before, place_now.astype(float))[0] * after.any(0),
     }
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, log_expit, logit, softmax, xlog1py, xlogy
 
-from omicsprior._arrays import Floats, Ints
+from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._posterior.draws import Draws
 from omicsprior._summaries.chains import mean_mcse, pooled
@@ -41,10 +41,14 @@ class PriorDensity:
     feature_view: Ints
 
     @cached_property
+    def active(self) -> Bools:
+        return np.concatenate(self.draws.active)
+
+    @cached_property
     def log_density(self) -> Floats:
         """(draws,) chains pooled."""
         members = np.unique(self.prior.feature)
-        active, chance = pooled(self.draws.active), self.prior.inclusion
+        active, chance = self.active, self.prior.inclusion
         total = np.zeros(len(active))
         for k in range(chance.shape[1]):
             on = active[:, :, k]
@@ -55,13 +59,14 @@ class PriorDensity:
     def log_odds(self, g: int, k: int) -> Floats:
         """(draws,) of one indicator, given the loadings, the scales and the other indicators."""
         members = self.prior.feature[self.prior.pathway == g]
-        on, sides = pooled(self.draws.active)[:, :, k].copy(), []
+        on, sides = self.active[:, :, k].copy(), []
         for state in (True, False):
             on[:, g] = state
             sides.append(self._log_loadings(members, k, self._variance(members, on)))
         return logit(self.prior.inclusion[g, k]) + sides[0] - sides[1]
 
-    def _variance(self, features: Ints, on: Floats) -> Floats:
+    def _variance(self, features: Ints, on: Bools) -> Floats:
+        """(draws, features) over tau^2."""
         return self.prior.relative_variance(on.T.astype(float))[features].T
 
     def _log_loadings(self, features: Ints, k: int, variance: Floats) -> Floats:
@@ -78,7 +83,7 @@ def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k
     The lead pathway's indicator is summed out of the weights, so the answer can move even where
     that pathway is active in every draw.
     """
-    active = pooled(old.draws.active)[:, list(members), k]
+    active = old.active[:, list(members), k]
     before, after = old.log_odds(members[0], k), new.log_odds(members[0], k)
     state = np.where(active[:, 0], 1, -1)
     log_ratio = new.log_density - old.log_density

@@ -15,7 +15,9 @@ from omicsprior._verdicts.plausibility import tail_factor
 
 SAME_AS_REFERENCE = "same as reference"
 MAX_SETTINGS = 200
-_SCALE_STEP = 3
+_SCALE_STEPS = {"strong shrinkage": 1 / 3, "weak shrinkage": 3 / 2}
+"""The weak side stops half way (5^(1/4)) to a member's scale. Beyond it the prior expects more of
+every feature than of a pathway's members, and would switch off true pathways by construction."""
 _INCLUSION_STEP = 5
 _EXCESS_STEPS = {"lower enrichment": 1 / 4, "higher enrichment": 7 / 2}
 """Multipliers of enrichment - 1, which take the default of 5 to 2 and 15."""
@@ -42,7 +44,7 @@ def default_grid(prior: Prior, problem: Problem) -> dict[str, Prior]:
         return prior.replace(scale=_each(centre, lambda tau: tau * step), learn_scale=False)
 
     grid = {tails[0]: prior.replace(df=tails[1])}
-    grid |= {"strong shrinkage": fixed(1 / _SCALE_STEP), "weak shrinkage": fixed(_SCALE_STEP)}
+    grid |= {name: fixed(step) for name, step in _SCALE_STEPS.items()}
     if problem.n_pathways:
         grid |= {name: with_excess(prior, step) for name, step in _EXCESS_STEPS.items()}
         grid["lower inclusion"] = with_odds(prior, 1 / _INCLUSION_STEP)

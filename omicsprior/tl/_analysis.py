@@ -15,7 +15,9 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior import _store
+from omicsprior._arrays import Floats
 from omicsprior._engine.options import Sampling
+from omicsprior._engine.rotation import oriented
 from omicsprior._engine.sampling import sample
 from omicsprior._inputs import InputOptions, Study, read_study
 from omicsprior._model.prior import Prior
@@ -120,7 +122,14 @@ class Analysis:
 
     def sample(self, priors: Mapping[str, Prior]) -> Iterator[tuple[str, Fit]]:
         """Every prior is checked against the problem before the first is sampled."""
-        return sample(self.problem, self.resolve(priors), self.sampling)
+        resolved = self.resolve(priors)
+        return (
+            (name, oriented(self.problem, resolved[name], fit, self._reference_loadings()))
+            for name, fit in sample(self.problem, resolved, self.sampling)
+        )
+
+    def _reference_loadings(self) -> Floats | None:
+        return self.summaries[REFERENCE].loadings.mean if self.summaries else None
 
     def resolve(self, priors: Mapping[str, Prior]) -> dict[str, PriorArrays]:
         for name, prior in priors.items():

@@ -10,6 +10,8 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior import _store
+from omicsprior._engine.rotation import oriented
+from omicsprior._engine.sampling import sample
 from omicsprior._inputs.limits import check_size, number_of_factors
 from omicsprior._model.problem import Problem
 from omicsprior._model.resolve import resolve
@@ -53,15 +55,13 @@ def compare_ranks(
         Gains the tables `ranks`, the fate of each factor at each rank; `rank_pathways`, each
         claimed pathway's probability there; and `rank_new_factors`.
     """
-    from omicsprior._engine.sampling import sample
-
     analysis, case = reopen(data, key, options, copy=copy)
     problems = _problems(analysis.problem, ranks)
     priors = [resolve(case.settings[0].prior, problem) for problem in problems]
     claims, by_rank = case.claims(analysis.problem), {}
     for problem, prior in zip(problems, priors, strict=True):
         for _, fit in sample(problem, {f"rank {problem.n_factors}": prior}, analysis.sampling):
-            summary = summarise(problem, prior, fit, delta=analysis.delta)
+            summary = summarise(problem, prior, oriented(problem, prior, fit), delta=analysis.delta)
             by_rank[problem.n_factors] = rank_tables(case, claims, summary)
     tables: dict[str, pd.DataFrame] = {
         name: stacked("n_factors", {rank: found[name] for rank, found in by_rank.items()})

@@ -30,3 +30,21 @@ def pathway_study(seed, n_samples=80):
     loadings[22:40, 1] = rng.uniform(0.55, 0.75, 18)
     pathways = {"A": genes(0, 22), "B": genes(22, 40), "C": genes(40, 55), "D": genes(55, 70)}
     return as_study(rng.normal(size=(n_samples, 2)), loadings, rng), pathways
+
+
+def graded_study(seed):
+    """Many more samples than features, with a strong, a middling and a weak factor."""
+    rng = np.random.default_rng(seed)
+    loadings = np.zeros((36, 3))
+    for k, size in enumerate([0.85, 0.6, 0.36]):
+        loadings[12 * k : 12 * k + 12, k] = size
+    return as_study(rng.normal(size=(300, 3)), loadings, rng)
+
+
+def block_study(seed, blocks):
+    """Each factor loads on one run of the 40 features, given as (start, stop, loading)."""
+    rng = np.random.default_rng(seed)
+    loadings = np.zeros((40, len(blocks)))
+    for k, (start, stop, size) in enumerate(blocks):
+        loadings[start:stop, k] = size
+    return as_study(rng.normal(size=(150, len(blocks))), loadings, rng)
