@@ -1,0 +1,23 @@
+"""The last step of R's `install_omicsprior()`, and the check of an installation."""
+
+import argparse
+
+from omicsprior._cli import doctor as command
+from omicsprior._cli.exits import Exit
+from omicsprior._engine import cmdstan
+
+
+def doctor() -> bool:
+    return command.execute(argparse.Namespace(require_r=False)) == Exit.OK
+
+
+def build_sampler() -> None:
+    try:
+        cmdstan.cmdstan_folder()
+    except cmdstan.SamplingError:
+        cmdstan.install()
+    cmdstan.executable("gibbs")
+
+
+if __name__ == "__main__":
+    build_sampler()

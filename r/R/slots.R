@@ -1,0 +1,91 @@
+# Results in the slots of the user's object.
+
+is_result <- function(entry) is.list(entry) && all(c("format_version", "kind") %in% names(entry))
+
+stored_results <- function(x) {
+  Filter(is_result, as.list(if (isS4(x)) S4Vectors::metadata(x) else attr(x, "metadata")))
+}
+
+as_results <- function(entry) structure(entry, class = "omicsprior_results")
+
+#' @export
+print.omicsprior_results <- function(x, ...) {
+  tables <- names(Filter(is.data.frame, unclass(x)))
+  cat("omicsprior ", x[["kind"]], ", with the tables:\n", sep = "")
+  writeLines(strwrap(toString(sort(tables)), indent = 2, exdent = 2))
+  invisible(x)
+}
+
+# Python sees only earlier results, so what else would be overwritten is checked here.
+check_slots_are_free <- function(x, key) {
+  if (!is_text(key)) refuse("The key must be one name.", class = "omicsprior_type_error")
+  if (key %in% names(stored_results(x))) return(invisible())
+  metadata <- if (isS4(x)) S4Vectors::metadata(x) else attr(x, "metadata")
+  taken <- c(names(metadata), if (isS4(x)) names(SummarizedExperiment::colData(x)))
+  if (is_single_cell(x)) taken <- c(taken, SingleCellExperiment::reducedDimNames(x))
+  # A view taken out of a fitted study has scores, which a new fit may replace, but no results.
+  is_fitted_view <- is_experiment(x) &&
+    paste0(key, "_used") %in% names(SummarizedExperiment::rowData(x))
+  if (key %in% names(metadata) || (key %in% taken && !is_fitted_view)) {
+    refuse("The object has something else named '", key, "'. Choose another `key_added`.")
+  }
+}
+
+# Run a Python function that writes into its first argument, and write the same into `x`.
+python_into <- function(name, x, data, arguments, options, key) {
+  written <- python(name, c(list(data), arguments), options, writes = key)
+  factors <- setdiff(names(written$result$scores), c("setting", "sample"))
+  parts <- views_of(x)
+  for (view in names(parts)) {
+    samples <- samples_of(x, view, parts[[view]])
+    filled <- fill_view(parts[[view]], written$views[[view]], match(samples, unique(samples)), factors)
+    x <- replace_view(x, view, filled)
+  }
+  if (is_multi_assay(x)) {
+    rows <- match(as_utf8(rownames(SummarizedExperiment::colData(x))), written$samples)
+    x <- fill_scores(x, written$obsm, rows, factors)
+  }
+  set_result(x, key, as_results(written$result))
+}
+
+replace_view <- function(x, name, view) {
+  if (is_experiment(x)) return(view)
+  if (!is_experiment(view)) return(x)
+  # Names are unchanged, so the slow harmonising of `[[<-` has nothing to do.
+  if (is_multi_assay(x)) x@ExperimentList@listData[[name]] <- view else x[[name]] <- view
+  x
+}
+
+set_result <- function(x, key, result) {
+  if (isS4(x)) S4Vectors::metadata(x)[[key]] <- result else attr(x, "metadata")[[key]] <- result
+  x
+}
+
+fill_view <- function(view, written, rows, factors) {
+  if (!is_experiment(view)) return(view)
+  columns <- c(lapply(written$varm, factor_matrix, rownames(view), factors), written$var)
+  if (length(columns)) {
+    features <- SummarizedExperiment::rowData(view)
+    for (name in names(columns)) features[[name]] <- columns[[name]]
+    SummarizedExperiment::rowData(view) <- features
+  }
+  fill_scores(view, written$obsm, rows, factors)
+}
+
+fill_scores <- function(x, obsm, rows, factors) {
+  samples <- rownames(SummarizedExperiment::colData(x))
+  for (slot in names(obsm)) {
+    scores <- factor_matrix(obsm[[slot]][rows, , drop = FALSE], samples, factors)
+    name <- sub("^X_", "", slot)
+    if (is_single_cell(x)) {
+      SingleCellExperiment::reducedDim(x, name) <- scores
+    } else {
+      SummarizedExperiment::colData(x)[[name]] <- scores
+    }
+  }
+  x
+}
+
+factor_matrix <- function(values, names, factors) {
+  matrix(values, nrow(values), dimnames = list(names, if (length(factors) == ncol(values)) factors))
+}
