@@ -41,3 +41,12 @@ def analysed(tmp_path_factory):
         study, pathways, priors=priors, group="treated", draws_file=draws_file, **QUICK
     )
     return study
+
+
+@pytest.fixture(scope="session")
+def complete(analysed):
+    """`analysed`, with tipping points and associations."""
+    points = {"enrichment": [4, 6], "inclusion": [0.5, 2], "n_jobs": 1, "progress": False}
+    study = op.tl.tipping(analysed, copy=True, **points)
+    op.tl.associate(study, ["treated", "growth"])
+    return study

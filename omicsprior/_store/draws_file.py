@@ -1,16 +1,19 @@
 """All draws of all settings, in an HDF5 file that the user names."""
 
 import hashlib
+import os
 import shutil
+from contextlib import ExitStack
 from dataclasses import fields
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import h5py
 import numpy as np
 
 from omicsprior._arrays import Floats
+from omicsprior._files import whole_file
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._store.format import FORMAT_VERSION
@@ -21,21 +24,22 @@ _MARK = "omicsprior_draws_format"
 class DrawsWriter:
     """Collects fits beside the target, which is replaced only by `finish`."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path).expanduser().resolve()
-        if not self.path.parent.is_dir():
-            raise ValueError(f"`draws_file`: the folder {self.path.parent} does not exist.")
+    def __init__(self, path: str | PathLike[str], *, append: bool = False) -> None:
+        self.path, self._append = Path(path).expanduser().resolve(), append
+        if not (self.path.parent.is_dir() and os.access(self.path.parent, os.W_OK)):
+            raise ValueError(f"`draws_file`: {self.path.parent} is not a folder you can write to.")
         if self.path.exists() and not _is_draws_file(self.path):
             raise ValueError(
                 f"`draws_file`: {self.path} exists and is not a file of draws. Name another."
             )
-        self._folder = TemporaryDirectory(prefix=".omicsprior-", dir=self.path.parent)
-        self._partial = Path(self._folder.name, self.path.name)
+        self._pending = ExitStack()
 
-    def keep_existing(self) -> None:
-        """Start from the fits that the file already holds."""
-        if self.path.exists():
-            shutil.copyfile(self.path, self._partial)
+    @cached_property
+    def _partial(self) -> Path:
+        partial = self._pending.enter_context(whole_file(self.path))
+        if self._append:
+            shutil.copyfile(self.path, partial)
+        return partial
 
     def add(self, setting: str, fit: Fit) -> None:
         with h5py.File(self._partial, "a") as file:
@@ -47,24 +51,29 @@ class DrawsWriter:
                 group[part.name] = getattr(fit.draws, part.name)
 
     def finish(self) -> None:
-        self._partial.replace(self.path)
-        self.discard()
+        self._pending.close()
 
-    def discard(self) -> None:
-        self._folder.cleanup()
+    def discard(self, error: BaseException) -> None:
+        self._pending.__exit__(type(error), error, error.__traceback__)
+
+
+def holds_draws(path: str | PathLike[str], setting: str, score_mean: Floats) -> bool:
+    """Whether the file is there, and has the draws of the fit with these scores."""
+    if not _is_draws_file(Path(path)):
+        return False
+    with h5py.File(path) as file:
+        return _group_name(setting, score_mean) in file
 
 
 def read_all_draws(path: str | PathLike[str], setting: str, score_mean: Floats) -> Draws:
     path = Path(path).expanduser()
-    if not _is_draws_file(path):
-        raise ValueError(f"There is no file of draws at {path}. If it moved, pass `draws_file=`.")
+    if not holds_draws(path, setting, score_mean):
+        raise ValueError(
+            f"The draws of the setting {setting!r} are not in {path}: the file has moved, or "
+            "another run wrote it. Pass its new place as `draws_file=`."
+        )
     with h5py.File(path) as file:
-        group = file.get(_group_name(setting, score_mean))
-        if group is None:
-            raise ValueError(
-                f"{path} has no draws of this analysis for the setting {setting!r}: "
-                "another run wrote it."
-            )
+        group = file[_group_name(setting, score_mean)]
         return Draws(**{part.name: group[part.name][()] for part in fields(Draws)})
 
 

@@ -34,39 +34,51 @@ def pack(info: Mapping[str, Scalar], tables: Tables, arrays: Arrays) -> dict[str
 
 def portable(table: pd.DataFrame) -> pd.DataFrame:
     """The table with a plain index, and only categorical, number and boolean columns."""
-    return pd.DataFrame({name: _portable_column(table[name]) for name in table}, copy=False)
+    table = table.reset_index(drop=True)
+    for name, dtype in table.dtypes.items():
+        if not _is_portable(dtype):
+            table[name] = _converted(table[name])
+    return table
 
 
-def _portable_column(column: pd.Series) -> Any:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        values = column.array
-        names = pd.Index(values.categories.astype(str), dtype=object)
-        return pd.Categorical.from_codes(values.codes, names, validate=False)
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return column.to_numpy()
-    kind = infer_dtype(column, skipna=True) if column.notna().any() else "string"
-    if kind in ("string", "mixed", "mixed-integer"):
-        return categorical(column.map(str, na_action="ignore"))
-    if kind == "boolean" and not column.hasnans:
-        return column.to_numpy(bool)
-    return column.to_numpy(np.float64, na_value=np.nan)
+def _is_portable(dtype: Any) -> bool:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return dtype.categories.inferred_type in ("string", "empty")
+    return isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+
+
+def _converted(column: pd.Series) -> Any:
+    known = column.notna().to_numpy()
+    values = column.to_numpy(object, na_value=None)
+    kind = infer_dtype(values[known])
+    if kind == "boolean" and known.all():
+        return values.astype(bool)
+    if kind in ("boolean", "integer", "floating", "mixed-integer-float"):
+        return np.where(known, values, np.nan).astype(np.float64)
+    return categorical(values if kind == "string" else column.map(str, na_action="ignore"))
 
 
 def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Join tables with the same columns. Unlike `pd.concat`, text never leaves its categories."""
     parts = [portable(table) for table in tables if len(table)] or [portable(tables[0])]
+    if len(parts) == 1:
+        return parts[0]
+    return pd.DataFrame(
+        {name: _joined([part[name] for part in parts]) for name in parts[0]}, copy=False
+    )
 
-    def joined(name: str) -> Any:
-        columns = [part[name] for part in parts]
-        is_text = isinstance(columns[0].dtype, pd.CategoricalDtype)
-        return union_categoricals(columns) if is_text else np.concatenate(columns)
 
-    return pd.DataFrame({name: joined(name) for name in parts[0]}, copy=False)
+def _joined(columns: list[pd.Series]) -> Any:
+    if not isinstance(columns[0].dtype, pd.CategoricalDtype):
+        return np.concatenate(columns)
+    # Categories read from disk have another dtype than fresh ones.
+    return union_categoricals(
+        [part.array.rename_categories(part.dtype.categories.astype(object)) for part in columns]
+    )
 
 
 def with_setting(table: pd.DataFrame, setting: str) -> pd.DataFrame:
     """The table with a first column that names the setting."""
-    column = pd.Categorical.from_codes(np.zeros(len(table), np.int8), [setting])
-    return pd.DataFrame(
-        {"setting": column} | {name: table[name].array for name in table}, copy=False
-    )
+    table = table.copy(deep=False)
+    table.insert(0, "setting", pd.Categorical.from_codes(np.zeros(len(table), np.int8), [setting]))
+    return table

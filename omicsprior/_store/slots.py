@@ -32,7 +32,7 @@ def check_writable(data: AnnData | MuData, key: str, *, copy: bool = False) -> N
         )
 
 
-def writable[T: AnnData | MuData](data: T, *, copy: bool = False) -> T:
+def writable(data: AnnData | MuData, *, copy: bool = False) -> AnnData | MuData:
     """The object to write into: a copy, or `data` itself, no longer a view of anything."""
     if copy:
         data = data.copy()

@@ -81,6 +81,8 @@ class Stored:
         chosen: Any = slice(None)
         if setting is not None:
             self.check_setting(setting)
+            if "setting" not in table:
+                raise ValueError(f"The table {name!r} is not kept for each setting.")
             chosen = np.flatnonzero(table["setting"] == setting)
         return pd.DataFrame({column: _tidied(table[column], chosen) for column in table})
 

@@ -99,7 +99,7 @@ def _direction_probabilities(
 ) -> tuple[Floats, Floats]:
     """(DIRECTIONS, pathways, factors) probabilities, and their Monte Carlo errors."""
     found = np.full((2, len(DIRECTIONS), *view.shape), np.nan, np.float32)
-    for k in np.flatnonzero(followed.any(0)):
+    for k in np.flatnonzero(followed.any(0)).tolist():
         chosen = np.flatnonzero(followed[:, k])
         drawn = direction_draws(problem, fit, chosen, view[chosen, k], k)
         happened = (drawn[:, :, None] == np.arange(len(DIRECTIONS))[:, None]).astype(np.float64)

@@ -55,7 +55,7 @@ def thresholds(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
 
 def enrichment(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
     """Post-hoc enrichment of the pathways among each factor's loadings."""
-    return made_by(data, key, "enrichment", "op.tl.sensitivity")
+    return made_by(data, key, "enrichment", "op.tl.add_settings(data, op.designs.alternatives())")
 
 
 def tipping(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
@@ -70,12 +70,22 @@ def tipping_ranges(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
 
 def power_scaling(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
     """ArviZ's power-scaling diagnostic for the hyperpriors."""
-    return made_by(data, key, "power_scaling", "op.tl.sensitivity")
+    return made_by(data, key, "power_scaling", "op.tl.tipping")
 
 
 def ranks(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
     """What becomes of each factor at nearby ranks. It has no part in the verdicts."""
     return made_by(data, key, "ranks", "op.tl.compare_ranks")
+
+
+def rank_pathways(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
+    """The probability of each claimed pathway at nearby ranks."""
+    return made_by(data, key, "rank_pathways", "op.tl.compare_ranks")
+
+
+def rank_new_factors(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
+    """Factors that appear only at another rank."""
+    return made_by(data, key, "rank_new_factors", "op.tl.compare_ranks")
 
 
 def associations(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:

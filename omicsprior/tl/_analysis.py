@@ -25,7 +25,7 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.resolve import resolve
 from omicsprior._posterior.fit import Fit
 from omicsprior._store import REFERENCE, Stored
-from omicsprior._store.draws_file import DrawsWriter
+from omicsprior._store.draws_file import DrawsWriter, holds_draws
 from omicsprior._store.format import Arrays, Scalar, Tables, with_setting
 from omicsprior._store.summary_tables import summary_tables
 from omicsprior._store.thinned import MAX_DRAWS_MB, draw_matrices
@@ -115,18 +115,27 @@ class Analysis:
         self._tables = {name: stored.entry[name] for name in stored.table_names}
         self.summaries = {name: stored.summary(name) for name in stored.settings}
         self.delta = stored.info["delta"]
-        if self._draws is None and stored.info["draws_file"]:
-            self._draws = DrawsWriter(stored.info["draws_file"])
-        if self._draws is not None:
-            self._draws.keep_existing()
+        # The object may have travelled without its file of draws: then nothing is written there.
+        path = stored.info["draws_file"]
+        if holds_draws(path, REFERENCE, self.summaries[REFERENCE].score_mean):
+            self._draws = DrawsWriter(path, append=True)
 
     def sample(self, priors: Mapping[str, Prior]) -> Iterator[tuple[str, Fit]]:
         """Every prior is checked against the problem before the first is sampled."""
         resolved = self.resolve(priors)
-        return (
-            (name, oriented(self.problem, resolved[name], fit, self._reference_loadings()))
-            for name, fit in sample(self.problem, resolved, self.sampling)
-        )
+        return self._oriented(sample(self.problem, resolved, self.sampling))
+
+    def _oriented(self, fits: Iterator[tuple[str, Fit]]) -> Iterator[tuple[str, Fit]]:
+        try:
+            for name, fit in fits:
+                yield (
+                    name,
+                    oriented(self.problem, self.priors[name], fit, self._reference_loadings()),
+                )
+        except BaseException as error:
+            if self._draws is not None:
+                self._draws.discard(error)
+            raise
 
     def _reference_loadings(self) -> Floats | None:
         return self.summaries[REFERENCE].loadings.mean if self.summaries else None
@@ -176,9 +185,8 @@ class Analysis:
             for name, parts in self._by_setting.items()
             if name not in (tables or {})
         }
-        draws_file = str(self._draws.path) if self._draws else ""
         entry = _store.pack(
-            self._info | {"kind": kind, "draws_file": draws_file},
+            self._info | {"kind": kind},
             {**self._tables, **gathered, **(tables or {})},
             {**self._arrays, **(arrays or {})},
         )
@@ -194,6 +202,7 @@ class Analysis:
             **{name: getattr(self.sampling, name) for name in _DECIDES_THE_ANSWER},
             "n_factors": problem.n_factors,
             "delta": self.delta,
+            "draws_file": str(self._draws.path) if self._draws else "",
             "fingerprint": study.fingerprint,
             "options": orjson.dumps(study.options).decode(),
         }

@@ -1,12 +1,13 @@
 """Every diagnostic in plain words, with what to do about it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from omicsprior._summaries.checks.technical import technical_marks
+from omicsprior._summaries.factors import NEGLIGIBLE
 
 SCORE_VARIANCE_RANGE = (0.5, 2.0)
 """The prior says 1. Outside this range the scores are making up for the loadings' prior."""
@@ -39,11 +40,16 @@ def findings_table(tables: Tables) -> pd.DataFrame:
 def _alive(tables: Tables, name: str) -> pd.DataFrame:
     """The rows about factors that found something."""
     factors, table = tables["diagnostics"], tables[name]
-    return table[table["factor"].isin(factors["factor"][factors["alive"]])]
+    alive = factors["alive"].to_numpy()
+    return table if alive.all() else table[table["factor"].isin(factors["factor"][alive])]
+
+
+def _rows(table: pd.DataFrame, column: str, *, where: bool) -> Iterator[Any]:
+    return (row for row in table.itertuples() if getattr(row, column) == where)
 
 
 def _convergence(tables: Tables) -> Iterator[Finding]:
-    for row in tables["diagnostics"].query("not converged").itertuples():
+    for row in _rows(tables["diagnostics"], "converged", where=False):
         yield Finding(
             "not converged",
             "warning" if row.alive else "note",
@@ -68,20 +74,21 @@ def _rival_modes(tables: Tables) -> Iterator[Finding]:
 
 
 def _dead_factors(tables: Tables) -> Iterator[Finding]:
-    for factor in tables["diagnostics"].query("not alive")["factor"]:
+    for row in _rows(tables["diagnostics"], "alive", where=False):
         yield Finding(
             "dead factor",
             "note",
-            f"{factor} found nothing: it has no clear loading and no steady pattern that explains "
-            "1% of any view.",
-            "Do not interpret it. A spare factor does no harm, and suggests the rank is enough.",
-            factor,
+            f"{row.factor} found nothing: it has no clear loading and no steady pattern that "
+            "explains 1% of any view.",
+            "Do not interpret it. A spare factor does no harm: unless the prior is too narrow to "
+            "let it grow, it shows that the rank is enough.",
+            row.factor,
         )
 
 
 def _scale_conflict(tables: Tables) -> Iterator[Finding]:
     low, high = SCORE_VARIANCE_RANGE
-    for row in _alive(tables, "diagnostics").itertuples():
+    for row in tables["diagnostics"].itertuples():
         variance = row.raw_score_sd**2
         if not low <= variance <= high:
             expects, cure = ("smaller", "Raise") if variance > 1 else ("larger", "Lower")
@@ -98,9 +105,11 @@ def _scale_conflict(tables: Tables) -> Iterator[Finding]:
 def _uncertain_pathways(tables: Tables) -> Iterator[Finding]:
     pathways = _alive(tables, "pathways")
     unsure = pathways[pathways["probability"].between(*UNCERTAIN)]
-    unsure = unsure.sort_values("probability", ascending=False)
-    for factor, own in unsure.groupby("factor", observed=True):
-        listed = ", ".join(f"{row.pathway} ({row.probability:.2f})" for row in own[:3].itertuples())
+    by_factor: dict[str, list[str]] = {}
+    for row in unsure.sort_values("probability", ascending=False).itertuples():
+        by_factor.setdefault(row.factor, []).append(f"{row.pathway} ({row.probability:.2f})")
+    for factor, own in by_factor.items():
+        listed = ", ".join(own[:3])
         more = f" and {len(own) - 3} more" if len(own) > 3 else ""
         yield Finding(
             "uncertain pathways",
@@ -108,7 +117,7 @@ def _uncertain_pathways(tables: Tables) -> Iterator[Finding]:
             f"The data neither confirm nor rule out {listed}{more} on {factor}.",
             "Do not name the factor after these alone. `op.get.pathway_groups` shows whether a "
             "group of overlapping pathways is certain as a whole.",
-            str(factor),
+            factor,
         )
 
 
@@ -127,9 +136,10 @@ def _competing_pathways(tables: Tables) -> Iterator[Finding]:
 
 
 def _prior_influence(tables: Tables) -> Iterator[Finding]:
-    table = _alive(tables, "prior_influence").merge(tables["variance_explained"])
+    table = _alive(tables, "prior_influence")
     # Where a factor is absent from a view, loadings held near zero by the prior are the answer.
-    for row in table.query("share_dominated > 0.5 and lower >= 0.01").itertuples():
+    present = tables["variance_explained"]["lower"][table.index] >= NEGLIGIBLE
+    for row in table[present & (table["share_dominated"] > 0.5)].itertuples():
         yield Finding(
             "prior dominates loadings",
             "warning",
@@ -140,7 +150,7 @@ def _prior_influence(tables: Tables) -> Iterator[Finding]:
             row.factor,
             row.view,
         )
-    for row in table.query("n_prior_driven > 0").itertuples():
+    for row in table[table["n_prior_driven"] > 0].itertuples():
         yield Finding(
             "relevant only through a pathway",
             "warning" if row.n_prior_driven > row.n_relevant / 4 else "note",

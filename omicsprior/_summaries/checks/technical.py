@@ -48,8 +48,8 @@ def technical_table(problem: Problem, summary: Summary, depth: Floats) -> pd.Dat
             ]
     for name, column in zip(names, scores.T, strict=True):
         share, carriers = _carried_by_few(column, problem)
-        flagged = share >= CARRIED and problem.n_samples >= _MIN_SAMPLES
-        found.append((name, "few samples", "", carriers, share, flagged))
+        carried = share >= CARRIED and problem.n_samples >= _MIN_SAMPLES
+        found.append((name, "few samples", "", carriers, share, carried))
     table = pd.DataFrame(found, columns=["factor", "cause", "view", "samples", "value", "flagged"])
     table["flagged"] &= np.tile(summary.factors.alive, len(table) // len(names))
     return table
