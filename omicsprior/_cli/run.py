@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from omicsprior import get, tl
+import omicsprior as op
 from omicsprior._cli import options, sources, studies
 from omicsprior._cli.doctor import require_cmdstan
 from omicsprior._cli.exits import Exit
 from omicsprior._inputs import modalities
 from omicsprior._report import HTML_SUFFIXES, report
+from omicsprior._report.page import check_columns
 
 logger = logging.getLogger("omicsprior")
 
@@ -21,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("study", type=Path, help="an .h5mu or .h5ad file")
     add("-o", "--output", type=Path, required=True, metavar="FILE", help="of the same type")
     add("--report", type=Path, metavar="FILE", help="also write an HTML report")
-    add("--overwrite", action="store_true", help="replace output files and stored results")
+    add("--by", nargs="+", metavar="COLUMN", help="columns of obs to plot the report's scores by")
+    add("--overwrite", action="store_true", help="replace output files and results in the study")
     add("--key", default="omicsprior", help="the name of the results in the object")
     add("--tipping", action="store_true", help="also find where each pathway claim tips")
     add(
@@ -36,36 +38,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> Exit:
     if args.tipping and (args.fit_only or not args.pathways):
         raise ValueError("--tipping needs --pathways, and cannot go with --fit-only.")
+    if args.by and not args.report:
+        raise ValueError("--by needs --report.")
     data = studies.read(args.study)
     studies.check_output(args.output, [args.study.suffix.lower()], overwrite=args.overwrite)
     if args.report:
         studies.check_output(args.report, HTML_SUFFIXES, overwrite=args.overwrite)
+        check_columns(data, args.by or [])
+    if args.key in data.uns and not args.overwrite:
+        raise ValueError(f"{args.study} holds results already. Pass another --key, or --overwrite.")
     keywords = options.keywords(args, args.views or list(modalities(data)))
     require_cmdstan()
     pathways = sources.load(args.pathways, args.organism)
 
     progress = not args.quiet and sys.stderr.isatty()
     if args.fit_only:
-        tl.fit(
-            data, pathways, key_added=args.key, progress=progress, overwrite=args.overwrite,
+        op.tl.fit(
+            data,
+            pathways,
+            key_added=args.key,
+            progress=progress,
+            overwrite=args.overwrite,
             **keywords,
-        )  # fmt: skip
+        )
     else:
-        tl.sensitivity(data, pathways, key_added=args.key, progress=progress, **keywords)
+        op.tl.sensitivity(data, pathways, key_added=args.key, progress=progress, **keywords)
     if args.tipping:
-        tl.tipping(data, key=args.key, n_jobs=args.n_jobs, checkpoint=args.checkpoint, progress=progress)
+        op.tl.tipping(
+            data, key=args.key, n_jobs=args.n_jobs, checkpoint=args.checkpoint, progress=progress
+        )
 
     studies.write(data, args.output)
     logger.info("Wrote %s", args.output)
     if args.report:
-        logger.info("Wrote %s", report(data, args.report, key=args.key, title=args.study.stem))
+        logger.info(
+            "Wrote %s", report(data, args.report, key=args.key, title=args.study.stem, by=args.by)
+        )
     return (
         Exit.NOT_CONVERGED if args.require_convergence and _unconverged(data, args.key) else Exit.OK
     )
 
 
 def _unconverged(data: Any, key: str) -> list[str]:
-    factors = get.diagnostics(data, key=key).query("setting == 'reference' and alive")
+    factors = op.get.diagnostics(data, key=key).query("setting == 'reference' and alive")
     names = list(factors["factor"][~factors["converged"]])
     if names:
         logger.error(

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from omicsprior._report.claims import PATHWAY_KINDS
-from omicsprior._report.words import counted, listed, percent, probability
+from omicsprior._report.words import listed, percent, probability
 from omicsprior._store import REFERENCE
 from omicsprior._summaries.checks.technical import technical_marks
 from omicsprior.pl._results import Results
@@ -15,6 +16,7 @@ from omicsprior.pl._results import Results
 VISIBLE_SHARE = 0.01
 _N_FEATURES = 5
 _SURE = 0.9
+_ASPECTS = {"direction": "direction", "feature": "relevance", "sign": "sign", "magnitude": "size"}
 _MOVES = {"up": "members go up", "down": "members go down", "mixed": "members move both ways"}
 
 
@@ -91,17 +93,26 @@ class Story:
                 )
             ]
         weak = self.claims[self.claims["verdict"] != "robust"]
-        whole = weak["kind"].isin(["factor", *PATHWAY_KINDS]) | (weak["view"] == "")
-        points = []
-        # Claims that fall with their factor share its reason, which is given once.
-        for (verdict, reason), own in weak[whole].groupby(["verdict", "reason"], sort=False):
-            points.append(Point(" ".join(own["statement"]), verdict, reason))
-        for verdict, own in weak[~whole].groupby("verdict"):
-            total = (
-                ~self.claims["kind"].isin(["factor", *PATHWAY_KINDS]) & (self.claims["view"] != "")
-            ).sum()
-            points.append(Point(_lesser_claims(own, total), verdict))
-        return points
+        # Claims about one feature, or about a direction, name a view.
+        major, minor = weak[weak["view"] == ""], weak[weak["view"] != ""]
+        points = [
+            Point(" ".join(map(self._sentence, own.itertuples())), verdict, reason)
+            for (verdict, reason), own in major.groupby(["verdict", "reason"], sort=False)
+        ]
+        return points + [Point(_minor(own), verdict) for verdict, own in minor.groupby("verdict")]
+
+    def _sentence(self, claim: Any) -> str:
+        """A group goes by its lead term; the table of claims names every member."""
+        if claim.kind != "pathway_group":
+            return claim.statement
+        others = (
+            len(
+                self.results.rows("pathway_groups", REFERENCE, factor=self.name, lead=claim.subject)
+            )
+            - 1
+        )
+        which = "an overlapping pathway" if others == 1 else f"one of {others} overlapping pathways"
+        return f"{claim.subject} or {which} is active on {self.name}."
 
     def _of(self, *kinds: str, **wanted: str) -> pd.DataFrame:
         table = self.claims[self.claims["kind"].isin(kinds)]
@@ -116,7 +127,7 @@ class Story:
             notes = [probability(claim.probability)]
             if claim.kind == "pathway" and claim.subject in directed:
                 notes.append(_MOVES[found.at[claim.subject, "direction"]])
-            yield Point(f"{claim.statement.removesuffix('.')} ({'; '.join(notes)}).")
+            yield Point(f"{self._sentence(claim).removesuffix('.')} ({'; '.join(notes)}).")
 
     def _robust_features(self) -> Iterator[Point]:
         relevant, signed = (self._of(kind, verdict="robust") for kind in ("feature", "sign"))
@@ -148,7 +159,8 @@ class Story:
             "down": loadings[loadings["mean"] < 0].nsmallest(_N_FEATURES, "mean"),
         }
         ways = [
-            f"{listed(self.results.labels(view, own['feature']))} {'goes' if len(own) == 1 else 'go'} {way}"
+            listed(self.results.labels(view, own["feature"]))
+            + (f" goes {way}" if len(own) == 1 else f" go {way}")
             for way, own in sides.items()
             if len(own)
         ]
@@ -156,11 +168,13 @@ class Story:
             yield Point(f"In {view}, " * (len(self.results.views) > 1) + "; ".join(ways) + ".")
 
 
-def _lesser_claims(claims: pd.DataFrame, total: int) -> str:
-    return (
-        f"{len(claims)} of {counted(total, 'claim')} on single features and on directions, "
-        f"about {listed(claims['label'].unique(), 4)}."
-    )
+def _minor(claims: pd.DataFrame) -> str:
+    """The kinds of claim that concern the same subjects are named together."""
+    aspects: dict[tuple[str, ...], list[str]] = {}
+    for kind, aspect in _ASPECTS.items():
+        if subjects := tuple(claims["label"][claims["kind"] == kind].unique()):
+            aspects.setdefault(subjects, []).append(aspect)
+    return " ".join(f"The {listed(own)} of {listed(names, 3)}." for names, own in aspects.items())
 
 
 def stories(results: Results, claims: pd.DataFrame) -> list[Story]:

@@ -20,6 +20,7 @@ from omicsprior._report.paragraph import paragraph
 from omicsprior._store import DEFAULT_KEY, REFERENCE
 from omicsprior.get._reading import present_samples
 from omicsprior.pl._results import Results
+from omicsprior.pl._scores import grouped
 
 HTML_SUFFIXES = (".html", ".htm")
 
@@ -41,7 +42,7 @@ def report(
     path
         The file to write, ending in `.html`. It is replaced only once the new report is whole.
     by
-        Columns of `obs` to plot each factor's scores by. No other column is shown.
+        Columns of `obs` to plot each factor's scores by.
     title
         The heading.
     key
@@ -54,11 +55,17 @@ def report(
     if Path(path).suffix.lower() not in HTML_SUFFIXES:
         raise ValueError(f"The report's name must end in .html, unlike {str(path)!r}.")
     results, columns = Results(data, key), as_names("by", by)
-    for column in columns:
-        obs_column(data, column, results.stored.samples)
+    check_columns(data, columns)
     with whole_file(path) as partial:
         partial.write_text(_render(title=title, **_content(results, columns)), encoding="utf-8")
     return Path(path)
+
+
+def check_columns(data: AnnData | MuData, by: Sequence[str]) -> None:
+    """Refuse what the plots of scores would refuse."""
+    samples = present_samples(data).unique().to_numpy(object)
+    for column in by:
+        grouped(obs_column(data, column, samples))
 
 
 def _content(results: Results, by: list[str]) -> dict[str, Any]:

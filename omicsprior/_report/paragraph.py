@@ -117,7 +117,8 @@ def _prior(results: Results) -> Iterator[str]:
         )
         yield (
             f"Each pathway was active on each factor with prior probability {chance}, and then "
-            f"widened its members' prior variance, with an enrichment of {_by_view(prior.enrichment)}."
+            "widened its members' prior variance, with an enrichment of "
+            f"{_by_view(prior.enrichment)}."
         )
     usual = Prior(**{name: getattr(prior, name) for name in _SPOKEN_FIELDS})
     if usual != prior:
@@ -172,8 +173,8 @@ def _sensitivity(results: Results) -> Iterator[str]:
         f"{1 - limit['size_change']:.3g} and {1 / (1 - limit['size_change']):.3g}."
     )
     yield (
-        f"Of {counted(len(verdicts), 'claim')}, {(verdicts == 'robust').sum():,} were robust to the "
-        f"priors tried, {(verdicts == 'sensitive').sum():,} were sensitive (failing under some "
+        f"Of {counted(len(verdicts), 'claim')}, {(verdicts == 'robust').sum():,} were robust to "
+        f"the priors tried, {(verdicts == 'sensitive').sum():,} were sensitive (failing under some "
         f"prior by more than {limit['mc_errors']:g} Monte Carlo errors), and "
         f"{(verdicts == 'unresolved').sum():,} were unresolved."
     )

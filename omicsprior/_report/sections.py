@@ -55,6 +55,10 @@ def factor(story: Story, by: Sequence[str]) -> Section:
     }
     if "claims" in results.stored:
         listed["Under each prior"] = tables.fates_table(results, name)
+    if "tipping_ranges" in results.stored:
+        listed["Where the pathway claims hold"] = tables.tipping_table(results, name)
+    if "associations" in results.stored:
+        listed["Associations"] = tables.associations_table(results, name)
     return Section(list(_factor_pictures(story, by)), listed)
 
 
@@ -64,7 +68,8 @@ def _factor_pictures(story: Story, by: Sequence[str]) -> Iterator[Picture]:
         "Largest loadings with 95% intervals. Loadings in the grey band are too small to matter."
     )
     yield picture(caption, pl.loadings, results, name, view=story.views[:_MAX_PANELS], n_top=12)
-    for column in by or [None]:
+    columns: Sequence[str | None] = [*by] or [None]
+    for column in columns:
         yield picture("Scores with 95% intervals.", pl.scores, results, name, by=column)
     if story.status == "not converged":
         return
@@ -82,7 +87,8 @@ def diagnostics(results: Results) -> Section:
     worst, first = alive["factor"].iloc[alive["rhat"].fillna(0).argmax()], alive["factor"].iloc[0]
     pictures = [
         picture(
-            f"The chains of {worst}, which has the worst R-hat. Chains that agree overlap and have flat rank histograms.",
+            f"The chains of {worst}, which has the worst R-hat. Chains that agree overlap and "
+            "have flat rank histograms.",
             pl.traces,
             results,
             worst,

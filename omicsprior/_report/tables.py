@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from omicsprior._report.claims import PATHWAY_KINDS
+from omicsprior._report.words import probability
 from omicsprior._store import REFERENCE
 from omicsprior.pl._results import Results
 
@@ -65,14 +67,25 @@ def pathways_table(results: Results, factor: str, claims: pd.DataFrame) -> Table
     for view, own in genes.groupby("view", observed=True):
         labels[own.index] = results.labels(view, own["feature"])
     leading = labels.groupby(genes["pathway"]).agg(lambda own: ", ".join(own.unique()))
-    verdicts = claims[claims["kind"] == "pathway"].set_index("subject")["verdict"]
+    groups = results.rows("pathway_groups", REFERENCE, factor=factor).query("size > 1")
+    together = groups.astype({"pathway": str}).set_index("pathway")
+    verdicts = claims[claims["kind"].isin(PATHWAY_KINDS)].set_index("subject")["verdict"]
     table = table.assign(
-        genes=table["pathway"].map(leading), verdict=table["pathway"].map(verdicts)
+        genes=table["pathway"].map(leading),
+        verdict=table["pathway"].map(verdicts[~verdicts.index.duplicated()]),
+        group=table["pathway"].map(
+            {
+                name: f"{'leads' if name == row['lead'] else 'in'} #{row['group']}, "
+                + probability(row["probability"])
+                for name, row in together.iterrows()
+            }
+        ),
     )
     layout = {
         "pathway": ("Pathway", "long"),
         "probability": ("Probability", ".2f"),
-        "bayes_factor": ("Bayes factor", ".2g"),
+        "bayes_factor": ("Bayes factor", ".3g"),
+        **({"group": ("Credible group", "text")} if len(groups) else {}),
         "direction": ("Direction", "text"),
         **({"view": ("View", "text")} if len(results.views) > 1 else {}),
         **({"verdict": ("Verdict", "badge")} if len(claims) else {}),
@@ -145,3 +158,33 @@ def new_factors_table(results: Results) -> Table:
         "converged": ("Converged", "text"),
     }
     return tabulate(results.table("new_factors"), layout)
+
+
+def tipping_table(results: Results, factor: str) -> Table:
+    layout = {
+        "subject": ("Pathway", "long"),
+        "parameter": ("Parameter", "text"),
+        "reference": ("Reference", ".3g"),
+        "lower": ("Holds from", ".3g"),
+        "lower_end": ("Below that", "text"),
+        "upper": ("Holds to", ".3g"),
+        "upper_end": ("Above that", "text"),
+    }
+    table = results.rows("tipping_ranges", factor=factor)
+    ends = {"tips": "fails", "open": "not tried", "unresolved": "unresolved"}
+    worded = {name: table[name].astype(str).map(ends) for name in ("lower_end", "upper_end")}
+    return tabulate(table.assign(**worded), layout)
+
+
+def associations_table(results: Results, factor: str) -> Table:
+    layout = {
+        "column": ("Column of obs", "long"),
+        "level": ("Level", "text"),
+        "effect": ("Effect", ".2f"),
+        "lower": ("Lower", ".2f"),
+        "upper": ("Upper", ".2f"),
+        "r2": ("R²", ".2f"),
+        "q_value": ("q", ".2g"),
+        "verdict": ("Verdict", "badge"),
+    }
+    return tabulate(results.rows("associations", factor=factor).sort_values("q_value"), layout)

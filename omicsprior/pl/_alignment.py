@@ -33,7 +33,8 @@ def alignment(
 ) -> Drawn:
     """The similarity of each factor of the reference to each factor of another setting.
 
-    A clean match is a dark diagonal. Two dark cells in a row suggest a split; in a column, a merger.
+    A clean match is a dark diagonal. Two dark cells in a row suggest a split, and two in a column
+    a merger.
 
     Parameters
     ----------

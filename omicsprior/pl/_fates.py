@@ -43,8 +43,8 @@ def fates(
 ) -> Drawn:
     """What became of each factor under each prior.
 
-    A cell is hatched where the fits have not converged or the match is ambiguous, so that the fate
-    is not established.
+    A cell is hatched where the fits have not converged, the match is ambiguous, or Monte Carlo
+    error could change the fate.
     """
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
@@ -62,14 +62,14 @@ def fates(
     row, x = settings.get_indexer(table["setting"]), pd.Index(factors).get_indexer(table["factor"])
     dead = ~results.table("diagnostics", REFERENCE)["alive"].to_numpy()[x]
     fate = table["fate"].mask(dead & (table["fate"] == "stable"), "empty in the reference")
-    unsure = (~table["converged"] | table["ambiguous"]).to_numpy() & ~dead
+    unsure = (~table["converged"] | table["ambiguous"] | ~table["beyond_noise"]).to_numpy() & ~dead
     codes = np.full((len(settings), len(factors)), np.nan)
     codes[row, x] = pd.Index(_FATES).get_indexer(fate)
 
     rows = Rows.of(map(results.setting_label, settings), least=0.25, width=34)
     columns = Columns.of(results.marked(factors), 0.27)
     hatch: Any = dict(
-        facecolor="none", edgecolor=style.GREY, hatch="////", hatch_linewidth=0.5, lw=0
+        facecolor=(1, 1, 1, 0.45), edgecolor=style.GREY, hatch="////", hatch_linewidth=0.5, lw=0
     )
     entries = [
         (Patch(color=colour), f"{name} ({letter})" if letter else name)

@@ -93,6 +93,7 @@ def mark_delta(ax: Axes, delta: float) -> None:
     ax.axvspan(-delta, delta, color=style.FAINT, lw=0, zorder=0)
     ax.axvline(0, color=style.LIGHT, lw=0.6, zorder=0)
     ax.use_sticky_edges = False
+    ax.locator_params(axis="x", nbins=5)
 
 
 def _marked(

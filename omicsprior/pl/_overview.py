@@ -31,7 +31,8 @@ def overview(
     features = results.table("features").groupby("view", observed=True)["likelihood"]
     rows = Rows.of(views, least=0.42, width=24)
     notes = [
-        f"{np.count_nonzero(own):,} samples\n{features.size()[view]:,} features, {features.first()[view]}"
+        f"{np.count_nonzero(own):,} samples\n"
+        f"{features.size()[view]:,} features, {features.first()[view]}"
         for view, own in zip(views, shares, strict=True)
     ]
     canvas = Canvas(ax, show, save)
@@ -47,5 +48,7 @@ def overview(
             1.02, y, note, va="center", size=style.FONT_SIZE, transform=ax.get_yaxis_transform()
         )
     ax.spines[:].set_visible(False)
-    ax.set_xlabel("Samples" + " (grey: absent)" * bool((shares == 0).any()))
+    keys = ["grey: absent"] * bool((shares == 0).any())
+    keys += ["pale: partly missing"] * bool(((shares > 0) & (shares < 0.95)).any())
+    ax.set_xlabel(f"Samples ({'; '.join(keys)})" if keys else "Samples")
     return canvas.finish()

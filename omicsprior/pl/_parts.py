@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
@@ -126,7 +126,7 @@ def colour_bar(ax: Axes, mesh: Any, label: str) -> None:
     from matplotlib.transforms import ScaledTranslation
 
     figure = ax.figure
-    corner = figure.dpi_scale_trans + ScaledTranslation(1, 1, ax.transAxes)
+    corner = figure.dpi_scale_trans + ScaledTranslation(1, 1, cast(Any, ax.transAxes))
     bar = figure.colorbar(mesh, cax=ax.inset_axes((0.1, -1.1, 0.1, 1.1), transform=corner))
     bar.set_label(label, size=FONT_SIZE, parse_math=False)
     bar.ax.tick_params(labelsize=FONT_SIZE, length=2)
@@ -146,6 +146,7 @@ class Legend:
 
     entries: Sequence[tuple[Artist, str]]
     wrap: int = 30
+    title: str = ""
 
     @property
     def labels(self) -> list[str]:
@@ -153,7 +154,7 @@ class Legend:
 
     @property
     def width(self) -> float:
-        return text_width(self.labels) + 0.5 if self.entries else 0
+        return text_width([*self.labels, self.title]) + 0.5 if self.entries else 0
 
     @property
     def height(self) -> float:
@@ -172,9 +173,12 @@ class Legend:
             handlelength=1.4,
             handletextpad=0.5,
             frameon=False,
+            title=self.title,
+            title_fontsize=FONT_SIZE,
+            alignment="left",
             fontsize=FONT_SIZE,
         )
-        for text in legend.get_texts():
+        for text in (*legend.get_texts(), legend.get_title()):
             text.set_parse_math(False)
 
 

@@ -27,7 +27,7 @@ def prior_posterior(
 ) -> Drawn:
     """The spread of a factor's loadings under the reference prior and in the posterior.
 
-    Bars hold the central 50%, 90% and 99% of the loadings, on the scale that the prior is stated on.
+    Bars hold the central 50%, 90% and 99% of the loadings, on the prior's own scale.
     A posterior that reaches beyond the prior means that the prior is too narrow for the data.
 
     Parameters

@@ -108,7 +108,7 @@ class Results:
     def title(self, factor: str, setting: str = REFERENCE, view: str | None = None) -> str:
         where = f" in {view}" if view and len(self.views) > 1 else ""
         under = "" if setting == REFERENCE else f" under {setting}"
-        return factor + where + under + " (not converged)" * (not self.converged(factor, setting))
+        return factor + where + under + " (unconverged)" * (not self.converged(factor, setting))
 
     def setting_label(self, setting: str) -> str:
         return setting + " (implausible)" * (setting in self.implausible)
@@ -153,7 +153,7 @@ class Results:
         found = next((name for name in ([column] if column else usual) if name in var), None)
         if found is None:
             return pd.Series(dtype=object)
-        return var.loc[~var.index.duplicated(), found].dropna().astype(str)
+        return pd.Series(var[found])[~var.index.duplicated()].dropna().astype(str)
 
 
 def _label(name: str, symbol: str) -> str:

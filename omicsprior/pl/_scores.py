@@ -140,8 +140,9 @@ def _plane(canvas: Canvas, points: pd.DataFrame, by: str | None) -> None:
         return
     names = points["by"].cat.categories
     looks = [(style.marker(i), _colour(name, i)) for i, name in enumerate(names)]
-    legend = Legend([(symbol(*look), name) for look, name in zip(looks, names, strict=True) if by])
-    (ax,) = canvas.open(3.7 + legend.width, max(3.4, legend.height + 0.6))
+    entries = [(symbol(*look), name) for look, name in zip(looks, names, strict=True) if by]
+    legend = Legend(entries, title=wrapped(by or "", 30))
+    (ax,) = canvas.open(3.7 + legend.width, max(3.4, legend.height + 0.8))
     for (marker, colour), name in zip(looks, names, strict=True):
         own = points[points["by"] == name]
         _draw(ax, own["x"], own, colour, len(points), marker=marker, crosses=True)

@@ -37,7 +37,7 @@ def tipping(
 ) -> Drawn:
     """The probability of each of a factor's pathway claims as the prior changes.
 
-    It needs `op.tl.tipping`. Bands are two Monte Carlo errors wide on each side, and a hollow marker
+    It needs `op.tl.tipping`. Bands reach two Monte Carlo errors each way, and a hollow marker
     is a value from a fit that has not converged. A claim holds above the dashed line.
 
     Parameters

@@ -44,7 +44,7 @@ def variance_explained(
     results = Results.of(data, key)
     rows = Rows.of(results.marked(results.stored.factors, setting), least=0.22)
     if by_group:
-        table = results.table("variance_by_group")
+        table = results.table("variance_by_group").sort_values("view", kind="stable")
         pairs = table[["view", "group"]][:: len(rows.labels)].to_numpy(str)
         names = [group if len(results.views) == 1 else f"{view}: {group}" for view, group in pairs]
     else:
@@ -70,7 +70,7 @@ def _bars(canvas: Canvas, rows: Rows, percent: Floats) -> None:
 
 def _heat_map(canvas: Canvas, rows: Rows, columns: Columns, percent: Floats) -> None:
     (ax,) = canvas.open(columns.width + 1.8, max(rows.height, 1.2) + columns.height + 0.3)
-    top = max(np.nanmax(percent), 1)
+    top = max(float(np.nanmax(percent)), 1.0)
     mesh = cells(ax, rows, columns, percent, cmap="Blues", vmin=0, vmax=top)
     for row, column in np.argwhere(percent >= 0.05):
         value = percent[row, column]
