@@ -34,7 +34,8 @@ def pack(info: Mapping[str, Scalar], tables: Tables, arrays: Arrays) -> dict[str
 
 def portable(table: pd.DataFrame) -> pd.DataFrame:
     """The table with a plain index, and only categorical, number and boolean columns."""
-    table = table.reset_index(drop=True)
+    # On disk a RangeIndex would take eight bytes a row.
+    table = table.set_axis(pd.Index(np.arange(len(table), dtype=np.int32)))
     for name, dtype in table.dtypes.items():
         if not _is_portable(dtype):
             table[name] = _converted(table[name])

@@ -67,6 +67,8 @@ def write_scores(data: AnnData | MuData, key: str, samples: Names, scores: Float
     names = pd.Index(samples)
     for part in {id(part): part for part in (data, *modalities(data).values())}.values():
         part.obsm[f"X_{key}"] = _take_or_zero(scores, names.get_indexer(part.obs_names))
+        for interval_of_older_scores in (f"{key}_lower", f"{key}_upper"):
+            part.obsm.pop(interval_of_older_scores, None)
 
 
 def _write_loadings(data: AnnData | MuData, key: str, problem: Problem, loadings: Floats) -> None:

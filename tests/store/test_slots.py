@@ -201,6 +201,12 @@ def test_an_interrupted_run_leaves_object_and_folder_unchanged(messy, tmp_path, 
     assert is_untouched(messy) and not list(tmp_path.iterdir())
 
 
+def test_a_fit_leaves_no_intervals_of_an_earlier_projection(messy):
+    messy.obsm["omicsprior_lower"] = np.zeros((messy.n_obs, 5))
+    op.tl.fit(messy, n_factors=2)
+    assert "omicsprior_lower" not in messy.obsm
+
+
 def test_the_fingerprint_is_stored(messy):
     op.tl.fit(messy, n_factors=2)
     assert op.get.run(messy)["fingerprint"] == read_study(messy).fingerprint
