@@ -123,6 +123,8 @@ def _captured(post: Post) -> Iterator[None]:
         stack.enter_context(redirect_stdout(console))  # type: ignore[type-var]
         stack.enter_context(redirect_stderr(console))  # type: ignore[type-var]
         stack.enter_context(warnings.catch_warnings())
+        # The same gene in two views is normal, and R has no joined index for it to spoil.
+        warnings.filterwarnings("ignore", message=".*var_names are not unique")
         warnings.showwarning = lambda message, *_, **__: post("warning", str(message))
         logger.addHandler(messages)
         stack.callback(logger.removeHandler, messages)

@@ -1,6 +1,10 @@
 """The last step of R's `install_omicsprior()`, and the check of an installation."""
 
 import argparse
+import subprocess
+import sys
+
+import joblib
 
 from omicsprior._cli import doctor as command
 from omicsprior._cli.exits import Exit
@@ -15,7 +19,8 @@ def build_sampler() -> None:
     try:
         cmdstan.cmdstan_folder()
     except cmdstan.SamplingError:
-        cmdstan.install()
+        install = [sys.executable, "-m", "cmdstanpy.install_cmdstan", "--cores"]
+        subprocess.run([*install, str(joblib.cpu_count())], check=True)
     cmdstan.executable("gibbs")
 
 

@@ -7,7 +7,7 @@ from_python <- function(value) {
     mapping = mapping_from_python(value),
     record = as_record(mapping_from_python(value), value$class),
     array = array_from_python(value),
-    labelled = array(value$values, dim(value$values), stats::setNames(value$names, value$dimensions)),
+    labelled = labelled_from_python(value),
     flags = as.logical(value$values),
     text = text_from_python(value),
     table = table_from_python(value),
@@ -43,6 +43,10 @@ array_from_python <- function(message) {
   if (anyNA(values)) values[is.na(values)] <- NA
   if (length(dim(values)) < 2) return(as.vector(values))
   structure(values, dtype = message$dtype)
+}
+
+labelled_from_python <- function(message) {
+  array(message$values, dim(message$values), stats::setNames(message$names, message$dimensions))
 }
 
 text_from_python <- function(message) {

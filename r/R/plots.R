@@ -32,7 +32,7 @@
 #' @param gene_symbols The column of `rowData` with readable names.
 #' @param min_probability Leave out pathways that never reach this.
 #' @param save A file to write, such as `"figure.pdf"`.
-#' @return A plot, invisibly if it was saved. It holds the picture as `png` and its size as `inches`.
+#' @return A plot, invisibly if it was saved. It holds the picture, `png`, and its `inches`.
 #' @examplesIf has_omicsprior()
 #' plot_loadings(example_analysis(), factor = 1)
 #' @name plots
@@ -131,7 +131,8 @@ plot_traces <- function(x, factor, save = NULL, key = "omicsprior") {
 }
 
 draw <- function(.name, x, key, save, ...) {
-  options <- c(lapply(list(...), unname), list(key = key, save = if (length(save)) local_path(save)))
+  if (!is.null(save)) save <- local_path(save)
+  options <- c(lapply(list(...), unname), list(key = key, save = save))
   drawn <- python("_from_r.figures:draw", list(.name, data_to_python(x)), options)
   plot <- structure(list(png = as.raw(drawn$png), inches = drawn$inches), class = "omicsprior_plot")
   if (is.null(save)) plot else invisible(plot)

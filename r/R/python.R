@@ -45,7 +45,9 @@ python <- function(name, arguments = list(), options = list(), writes = NULL) {
   job$start()
   next_event <- job$next_event
   repeat {
-    event <- next_event()
+    # An interrupt inside reticulate can come out as an error, so R takes it between two waits.
+    event <- suspendInterrupts(next_event())
+    Sys.sleep(0)
     if (is.null(event)) next
     switch(event$kind,
       value = return(from_python(event$value)),
@@ -75,10 +77,9 @@ in_r_words <- function(text) {
     "`obs_names`" = "`colnames`", "`var_names`" = "`rownames`", " uns[" = " metadata[",
     "`layer`" = "`assay`", " has no layer " = " has no assay ", "=True" = "=TRUE",
     "=False" = "=FALSE", "True or False" = "TRUE or FALSE", "True and False" = "TRUE and FALSE",
-    "math.inf" = "Inf", "`op.Prior`" = "`prior()`", "`op.tl." = "`", "`op.get.table(data" = "`result_table(x",
-    "`op.get.modes" = "`factor_modes", "`op.get.technical" = "`technical_factors",
-    "`op.get." = "`",
-    "`op.pl." = "`plot_", "`op.pathways." = "`pathways_", "`op.designs." = "`design_",
+    "math.inf" = "Inf", "`op.Prior`" = "`prior()`", "`op.get.table(data" = "`result_table(x",
+    "`op.get.modes" = "`factor_modes", "`op.get." = "`", "`op.tl." = "`", "`op.pl." = "`plot_",
+    "`op.pathways." = "`pathways_", "`op.designs." = "`design_",
     "Pass --overwrite" = "Pass `overwrite = TRUE`",
     "`omicsprior doctor`" = "`check_omicsprior()`",
     " The result of a MuData is in the MuData, not in its modalities." = ""

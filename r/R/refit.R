@@ -10,7 +10,7 @@
 #' @inheritParams claims
 #' @inheritParams fit
 #' @param priors A named list of settings from [prior()].
-#' @param enrichment,inclusion The enrichments, and the multipliers of the odds of inclusion, to try.
+#' @param enrichment,inclusion Enrichments to try, and multipliers of the odds of inclusion.
 #' @param reweight Reweight the reference's draws, where that is accurate, in place of a refit.
 #' @param ranks Numbers of factors; by default two fewer and two more.
 #' @param ... `max_sweeps`, `n_jobs` and `checkpoint`, as for [fit()].
@@ -54,10 +54,11 @@ fitted_data <- function(x, key) {
 #'
 #' @inheritParams claims
 #' @param factor A name such as `"Factor2"`, or its number.
-#' @param feature The claim is that its loading is beyond `delta` or, with `direction`, has that sign.
+#' @param feature The claim is that its loading is beyond `delta` or, with `direction`, has that
+#'   sign.
 #' @param view The feature's view, where several have a feature of that name.
-#' @param pathway The claim is that this pathway, or one of several, is active on the factor or, with
-#'   `direction`, that its members move that way.
+#' @param pathway The claim is that this pathway, or one of several, is active on the factor or,
+#'   with `direction`, that its members move that way.
 #' @param delta By default, that of the analysis.
 #' @param direction `"up"` or `"down"` along the factor.
 #' @return A data frame of one row, with the columns of [claims()].

@@ -35,11 +35,12 @@ check_slots_are_free <- function(x, key) {
 python_into <- function(name, x, data, arguments, options, key) {
   written <- python(name, c(list(data), arguments), options, writes = key)
   factors <- setdiff(names(written$result$scores), c("setting", "sample"))
+  x <- drop_intervals(x, key)
   parts <- views_of(x)
   for (view in names(parts)) {
     samples <- samples_of(x, view, parts[[view]])
-    filled <- fill_view(parts[[view]], written$views[[view]], match(samples, unique(samples)), factors)
-    x <- replace_view(x, view, filled)
+    rows <- match(samples, unique(samples))
+    x <- replace_view(x, view, fill_view(parts[[view]], written$views[[view]], rows, factors))
   }
   if (is_multi_assay(x)) {
     rows <- match(as_utf8(rownames(SummarizedExperiment::colData(x))), written$samples)
@@ -76,16 +77,28 @@ fill_scores <- function(x, obsm, rows, factors) {
   samples <- rownames(SummarizedExperiment::colData(x))
   for (slot in names(obsm)) {
     scores <- factor_matrix(obsm[[slot]][rows, , drop = FALSE], samples, factors)
-    name <- sub("^X_", "", slot)
-    if (is_single_cell(x)) {
-      SingleCellExperiment::reducedDim(x, name) <- scores
-    } else {
-      SummarizedExperiment::colData(x)[[name]] <- scores
-    }
+    x <- set_scores(x, sub("^X_", "", slot), scores)
+  }
+  x
+}
+
+set_scores <- function(x, name, scores) {
+  if (is_single_cell(x)) {
+    SingleCellExperiment::reducedDim(x, name) <- scores
+  } else {
+    SummarizedExperiment::colData(x)[[name]] <- scores
+  }
+  x
+}
+
+# The intervals of a projection would not belong to the scores that replace it.
+drop_intervals <- function(x, key) {
+  if (isS4(x) && identical(stored_results(x)[[key]][["kind"]], "projection")) {
+    for (name in paste0(key, c("_lower", "_upper"))) x <- set_scores(x, name, NULL)
   }
   x
 }
 
 factor_matrix <- function(values, names, factors) {
-  matrix(values, nrow(values), dimnames = list(names, if (length(factors) == ncol(values)) factors))
+  matrix(values, nrow(values), dimnames = list(names, factors))
 }

@@ -11,6 +11,7 @@ to_python <- function(value) {
   if (inherits(value, "omicsprior_record")) {
     return(c(mapping_to_python(unclass(value), "record"), class = attr(value, "python_class")))
   }
+  if (is.matrix(value)) value <- as.data.frame(value)
   if (length(dim(value)) == 2) return(table_to_python(as.data.frame(value, optional = TRUE)))
   if (methods::is(value, "List")) value <- as.list(value)
   if (!is.list(value) && !is.atomic(value)) {

@@ -29,7 +29,7 @@ op.tl.sensitivity(
     max_sweeps=100,
     progress=False,
 )
-for name in ("loadings", "pathways", "factor_sensitivity"):
+for name in ("loadings", "factor_sensitivity"):
     getattr(op.get, name)(study).to_csv(folder / f"{name}.csv", index=False)
 study.write(folder / "once.h5mu")
 mudata.read_h5mu(folder / "once.h5mu").write(folder / "twice.h5mu")

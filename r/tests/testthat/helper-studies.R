@@ -18,7 +18,7 @@ once <- function(make) {
   }
 }
 
-as_experiment <- function(values) SummarizedExperiment(list(values = values))
+as_experiment <- function(values) SummarizedExperiment::SummarizedExperiment(list(values = values))
 
 # Columns have barcodes of their own and are shuffled, so only the sample map ties them together.
 mapped_study <- function() {
@@ -29,7 +29,7 @@ mapped_study <- function() {
   }))
   for (name in names(views)) colnames(views[[name]]) <- map$colname[map$assay == name]
   views$rna <- as_experiment(views$rna)
-  MultiAssayExperiment(views, study$samples, map[rev(seq_len(nrow(map))), ])
+  MultiAssayExperiment::MultiAssayExperiment(views, study$samples, map[rev(seq_len(nrow(map))), ])
 }
 
 list_fit <- once(function() quick_fit(study$views))
@@ -42,7 +42,7 @@ analysis <- once(function() {
 run_python <- function(...) {
   stopifnot(has_omicsprior())
   output <- system2(reticulate::py_exe(), shQuote(c(...)), stdout = TRUE, stderr = TRUE)
-  expect_null(attr(output, "status"), info = paste(output, collapse = "\n"))
+  testthat::expect_null(attr(output, "status"), info = paste(output, collapse = "\n"))
 }
 
 run_r <- function(code) {

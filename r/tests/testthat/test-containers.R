@@ -23,7 +23,7 @@ test_that("a MultiAssayExperiment follows its sample map, and gets results in it
 
 test_that("replicate columns are refused, unless their view is left out", {
   x <- mapped_study()
-  map <- sampleMap(x)
+  map <- sampleMap(x)[rev(seq_len(95)), ]
   map$primary[map$colname == "protein2"] <- "sample06"
   x <- MultiAssayExperiment(experiments(x), colData(x), map)
   expect_error(quick_fit(x), "'protein' has replicate columns for 'sample06'.*mergeReplicates")

@@ -17,10 +17,10 @@ test_that("miniACC gives the same tables in R and in Python, whose file opens in
     n_factors = 2, priors = list(`normal tails` = prior(df = Inf)),
     transform = c(RNASeq2GeneNorm = "log1p"), seed = 7, chains = 2, max_sweeps = 100
   ))
-  as_written <- function(name, table) read.csv(file(name, ".csv"), colClasses = sapply(table, class))
   tables <- list(loadings = factor_loadings(x), factor_sensitivity = factor_sensitivity(x))
   for (name in names(tables)) {
-    expect_equal(tables[[name]], as_written(name, tables[[name]]), tolerance = 1e-6)
+    written <- read.csv(file(name, ".csv"), colClasses = sapply(tables[[name]], class))
+    expect_equal(tables[[name]], written, tolerance = 1e-6)
   }
   opened <- read_h5(file("twice.h5mu"))
   expect_identical(stored_tables(opened), stored_tables(x))

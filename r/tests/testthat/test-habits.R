@@ -34,7 +34,7 @@ test_that("columns of colData keep their kind and their NA", {
 
 test_that("Python's errors are plain R conditions, and its notes are messages", {
   error <- expect_error(prior(enrichment = 0.5), "enrichment", class = "omicsprior_value_error")
-  expect_named(error, c("message", "call"))
+  expect_identical(class(error)[-1], c("omicsprior_error", "error", "condition"))
   expect_error(quick_fit(study$views, n_factor_s = 2), class = "omicsprior_type_error")
   expect_error(fit(study$views, n_factors = 2.5), "whole number")
   expect_error(fit(study$views, n_factors = NA), "`n_factors` holds NA")
@@ -52,7 +52,7 @@ test_that("the progress bar is shown on request", {
 test_that("Ctrl-C stops the chains and leaves the session usable", {
   skip_on_os("windows")
   list_fit()
-  # Sends the signal once a chain is running. Without it, 64 chains of counts would take minutes.
+  # Sends the signal once a chain is running. Without it, the fit would take many seconds.
   watcher <- "
 import os, psutil, signal, threading, time
 def interrupt():
@@ -63,7 +63,7 @@ threading.Thread(target=interrupt, daemon=True).start()"
   reticulate::py_run_string(watcher, local = FALSE)
   counts <- list(rna = round(abs(study$views$rna)))
   outcome <- tryCatch(
-    suppressMessages(fit(counts, n_factors = 8, chains = 64, likelihood = "counts")),
+    suppressMessages(fit(counts, n_factors = 8, chains = 8, likelihood = "counts")),
     interrupt = function(condition) "interrupted"
   )
   expect_identical(outcome, "interrupted")

@@ -1,5 +1,5 @@
 test_that("the package carries what pip needs to build the Python library", {
-  needed <- c("pyproject.toml", "README.md", "LICENSE", "omicsprior/__init__.pyi", "stan/gibbs.stan")
+  needed <- c("pyproject.toml", "README.md", "LICENSE", "omicsprior/tl", "stan/gibbs.stan")
   expect_true(all(file.exists(file.path(bundled_source(), needed))))
 })
 

@@ -1,3 +1,6 @@
+# Bioconductor packages built for an older R warn as they load.
+suppressWarnings(loadNamespace("GSEABase"))
+
 gene_sets <- function(sets) {
   made <- Map(function(genes, name) GSEABase::GeneSet(genes, setName = name), sets, names(sets))
   GSEABase::GeneSetCollection(unname(made))
@@ -23,7 +26,8 @@ test_that("a missing package is named", {
 
 test_that("a GeneSetCollection, a table, a file and a list by view give the same fit", {
   table <- pathways_table(study$pathways)
-  rows <- paste(names(study$pathways), "", sapply(study$pathways, paste, collapse = "\t"), sep = "\t")
+  members <- sapply(study$pathways, paste, collapse = "\t")
+  rows <- paste(names(members), "", members, sep = "\t")
   gmt <- withr::local_tempfile(lines = rows, fileext = ".gmt")
   expect_equal(pathways_read(gmt)[1:3], table[1:3])
   by_view <- list(rna = S4Vectors::DataFrame(table), protein = gmt)

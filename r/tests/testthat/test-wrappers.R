@@ -57,14 +57,14 @@ test_that("every accessor gives a plain table", {
   }
   expect_identical(claims(extended()), claims(analysis()))
   expect_identical(extended()$omicsprior, analysis()$omicsprior)
-  expect_identical(unique(rank_comparison(extended())$rank), 3L)
+  expect_identical(unique(rank_comparison(extended())$n_factors), 3L)
   expect_identical(sum(associations(extended())$verdict == "robust"), 1L)
 })
 
 test_that("draws have named dimensions that agree with the summaries", {
   scores <- posterior_draws(analysis())$posterior$scores
-  expect_named(dimnames(scores), c("chain", "draw", "sample", "factor"))
-  means <- as.matrix(factor_scores(analysis()))[dimnames(scores)$sample, ]
+  expect_named(dimnames(scores), c("chain", "draw", "sample_name", "factor"))
+  means <- as.matrix(factor_scores(analysis()))[dimnames(scores)$sample_name, ]
   expect_lt(max(abs(apply(scores, 3:4, mean) - means)), 0.1)
 })
 
@@ -79,6 +79,8 @@ test_that("new samples are projected and missing views imputed", {
   scores <- reducedDim(new, "omicsprior")
   expect_lt(max(abs(scores - as.matrix(factor_scores(analysis()))[colnames(new), ])), 0.1)
   expect_true(all(reducedDim(new, "omicsprior_lower") < scores))
+  refitted <- quick_fit(project(as_experiment(study$views$rna), analysis(), view = "rna"))
+  expect_named(colData(refitted), "omicsprior")
 
   protein <- impute(analysis(), views = "protein")[["protein"]]
   observed <- study$views$protein
