@@ -105,12 +105,11 @@ def importance_weights(log_ratio: Floats, step: float = 0) -> tuple[Floats, floa
     """Weights that sum to 1, Pareto-smoothed where they are continuous, and their Pareto k.
 
     A change of inclusion puts the log weights on a lattice, one `step` for each active pathway.
-    Ties ruin the Pareto fit, so k comes from weights spread evenly over their step, which have the
-    same tail.
+    Ties ruin the Pareto fit, so k comes from continuous weights with the same tail.
     """
     from arviz_stats.base import array_stats
 
-    spread = log_ratio + step * np.random.default_rng(0).random(len(log_ratio))
+    spread = _off_lattice(log_ratio, step) if step else log_ratio
     tail = np.sort(spread)[-int(min(len(spread) / 5, 3 * np.sqrt(len(spread)))) :]
     if np.ptp(tail) < _FLAT:
         return softmax(log_ratio), 0.0
@@ -118,6 +117,14 @@ def importance_weights(log_ratio: Floats, step: float = 0) -> tuple[Floats, floa
     with np.errstate(all="ignore"):
         smoothed, pareto_k = array_stats.psislw(-spread)
     return softmax(log_ratio if step else smoothed), float(np.nan_to_num(pareto_k, nan=np.inf))
+
+
+def _off_lattice(values: Floats, step: float) -> Floats:
+    """Quantiles of the distribution whose log survival is linear between the lattice points."""
+    levels, counts = np.unique(np.round((values - values.max()) / step), return_counts=True)
+    at_least = np.append(np.cumsum(counts[::-1])[::-1], 0.5)
+    ranks = np.arange(1, len(values) + 1)
+    return step * np.interp(-np.log(ranks), -np.log(at_least), np.append(levels, 1))
 
 
 def _odds_step(old: PriorArrays, new: PriorArrays) -> float:

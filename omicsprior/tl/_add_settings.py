@@ -1,5 +1,6 @@
 """More settings for a finished sensitivity analysis."""
 
+import logging
 from collections.abc import Mapping
 from typing import Unpack
 
@@ -10,6 +11,10 @@ from omicsprior._model.prior import Prior
 from omicsprior._store import DEFAULT_KEY
 from omicsprior.tl._reopen import RefitOptions, reopen
 from omicsprior.tl._settings import check_names, fit_settings, plan, verdict_tables
+
+logger = logging.getLogger("omicsprior")
+
+_ASSOCIATIONS = ("associations", "association_evidence")
 
 
 def add_settings(
@@ -43,11 +48,14 @@ def add_settings(
     The copy if `copy`, else None.
 
     `uns["omicsprior"]`
-        Gains the new settings' summaries; the verdicts and comparisons are replaced.
+        Gains the new settings' summaries; the verdicts and comparisons are replaced. The
+        tables of `associate` are removed, because their verdicts ignore the new settings.
     """
-    analysis, case = reopen(data, key, options, copy=copy)
+    analysis, case = reopen(data, key, options, copy=copy, stale=_ASSOCIATIONS)
     check_names(priors, taken=[setting.name for setting in case.settings])
     added = plan(analysis, case.settings[0].prior, priors, "added later")
     settings = [*case.settings, *fit_settings(analysis, added, case.thresholds)]
     tables = verdict_tables(analysis, settings, case.thresholds)
+    if _ASSOCIATIONS[0] in data.uns[key]:
+        logger.warning("The associations predate the new settings. Run `op.tl.associate` again.")
     return analysis.write(kind="sensitivity", tables=tables, copy=copy)

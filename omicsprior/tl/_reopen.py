@@ -1,7 +1,7 @@
 """Take up a stored sensitivity analysis again."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, TypedDict
 
@@ -44,9 +44,17 @@ def read_analysis(data: AnnData | MuData, key: str) -> Stored:
 
 
 def reopen(
-    data: AnnData | MuData, key: str, options: Mapping[str, Any], *, copy: bool
+    data: AnnData | MuData,
+    key: str,
+    options: Mapping[str, Any],
+    *,
+    copy: bool,
+    stale: Collection[str] = (),
 ) -> tuple[Analysis, Case]:
-    """Read the data as they were read before, and refuse them if they have changed."""
+    """Read the data as they were read before, and refuse them if they have changed.
+
+    The `stale` tables are not carried on.
+    """
     if unknown := sorted(set(options) - RefitOptions.__optional_keys__):
         raise TypeError(
             f"{unknown} cannot be given here: further fits keep the data, likelihoods, rank and "
@@ -56,7 +64,9 @@ def reopen(
     sampling = {name: stored.info[name] for name in ("seed", "method", "chains", "max_sweeps")}
     sampling |= {name: value for name, value in options.items() if value is not None}
     analysis = Analysis(data, key=key, options=sampling, copy=copy, study=read_again(data, stored))
-    analysis.resume(stored)
+    analysis.resume(
+        replace(stored, entry={n: v for n, v in stored.entry.items() if n not in stale})
+    )
     return analysis, read_case(stored, dict(analysis.summaries))
 
 

@@ -32,13 +32,13 @@ def pathway_study(seed, n_samples=80):
     return as_study(rng.normal(size=(n_samples, 2)), loadings, rng), pathways
 
 
-def graded_study(seed):
+def graded_study(seed, n_samples=300):
     """Many more samples than features, with a strong, a middling and a weak factor."""
     rng = np.random.default_rng(seed)
     loadings = np.zeros((36, 3))
     for k, size in enumerate([0.85, 0.6, 0.36]):
         loadings[12 * k : 12 * k + 12, k] = size
-    return as_study(rng.normal(size=(300, 3)), loadings, rng)
+    return as_study(rng.normal(size=(n_samples, 3)), loadings, rng)
 
 
 def block_study(seed, blocks):
