@@ -23,7 +23,7 @@ def batch_r2(seed, *, declared, n_samples=120, n_features=100, **options):
     data.obs["batch"] = pd.Categorical(batch)
     op.tl.fit(data, n_factors=3, covariates="batch" if declared else None, seed=seed, **options)
     op.tl.associate(data, "batch")
-    return op.get.associations(data)["r2"].max()
+    return op.get.associations(data)["r2_of_means"].max()
 
 
 def donor_findings(seed, *, declared=True, n_donors=16, n_cells=15, n_labels=40, **options):

@@ -49,8 +49,10 @@ def describe(data, columns):
     print(op.get.table(data, "input_views")[["view", "likelihood"]].to_string(index=False))
     print(op.get.diagnostics(data)[["factor", "rhat", "ess", "converged"]].to_string(index=False))
     op.tl.associate(data, columns)
-    best = op.get.associations(data).sort_values("r2").drop_duplicates("column", keep="last")
-    print(best[["column", "factor", "r2", "q_value"]].to_string(index=False))
+    best = (
+        op.get.associations(data).sort_values("r2_of_means").drop_duplicates("column", keep="last")
+    )
+    print(best[["column", "factor", "r2_of_means", "q_value"]].to_string(index=False))
     return best
 
 

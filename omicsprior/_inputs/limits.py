@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-import psutil
 
+from omicsprior._engine.layout import sample_patterns
 from omicsprior._inputs.matrix import cells
+from omicsprior._inputs.memory import check_memory
 from omicsprior._inputs.options import positive_whole_number
 from omicsprior._model.problem import Problem, View
 
@@ -55,21 +56,14 @@ def check_size(problem: Problem) -> None:
     )
 
 
-def check_memory(needed: int, job: str, cure: str) -> None:
-    if needed > (memory := psutil.virtual_memory().total):
-        raise ValueError(
-            f"{job} needs about {needed / 2**30:.1f} GiB of memory, and this machine has "
-            f"{memory / 2**30:.1f}. {cure}"
-        )
-
-
 def chain_bytes(problem: Problem) -> int:
     """Memory that one running chain needs for the data."""
-    latent = [_latent_features(view) for view in problem.views]
-    complete = all(len(view.rows) == problem.n_samples for view in problem.views)
-    if complete and not any(latent) and problem.donor is None:
-        return 8 * problem.n_features * min(problem.n_samples, problem.n_features)
-    return 8 * problem.n_samples * (problem.n_features + (_LATENT_COPIES - 1) * sum(latent))
+    if latent := sum(map(_latent_features, problem.views)):
+        return 8 * problem.n_samples * (problem.n_features + (_LATENT_COPIES - 1) * latent)
+    # Samples with the same views are compressed to a row for each feature and each donor.
+    rows = problem.n_features + (0 if problem.donor is None else problem.donor.max() + 1)
+    sizes = np.array([len(members) for members in sample_patterns(problem)[1]])
+    return 8 * problem.n_features * int(np.minimum(sizes, rows).sum())
 
 
 def draw_bytes(problem: Problem) -> int:

@@ -9,12 +9,14 @@ from anndata import AnnData
 from scipy import sparse
 
 from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._inputs.memory import check_memory
 from omicsprior._inputs.messages import a_few
 
 type Matrix = Floats | sparse.csr_array
 
 _SPARSE_BELOW = 0.5
 _BLOCK_CELLS = 2**22
+_BYTES_A_DENSE_CELL = 24
 
 
 def stored_matrix(view: str, part: AnnData, layer: str | None) -> Any:
@@ -29,6 +31,12 @@ def stored_matrix(view: str, part: AnnData, layer: str | None) -> Any:
         raise ValueError(f"View {view!r} has no `X`. Name a `layer`.")
     if hasattr(stored, "to_memory"):
         stored = stored.to_memory()
+    if not sparse.issparse(stored):
+        check_memory(
+            stored.size * stored.dtype.itemsize,
+            f"View {view!r}, dense and of shape {stored.shape},",
+            "Store it sparse, or pass a slice of it.",
+        )
     if np.ma.isMaskedArray(stored):
         stored = np.ma.filled(stored.astype(np.float64), np.nan)
     stored = stored if sparse.issparse(stored) else np.asarray(stored)
@@ -47,6 +55,11 @@ def canonical(stored: Any, rows: Ints, columns: Ints) -> Matrix:
         part.sum_duplicates()
         part.eliminate_zeros()
         return part if part.nnz < _SPARSE_BELOW * len(rows) * len(columns) else part.toarray()
+    check_memory(
+        _BYTES_A_DENSE_CELL * len(rows) * len(columns),
+        f"Reading {len(rows):,} x {len(columns):,} dense values",
+        "Select `features` first, or store the matrix sparse.",
+    )
     part = stored[np.ix_(rows, columns)]
     if np.count_nonzero(part) >= _SPARSE_BELOW * part.size:
         return part.astype(np.float64, copy=False)

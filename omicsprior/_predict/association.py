@@ -14,8 +14,17 @@ from omicsprior._predict.contrasts import Contrast, squared_correlation
 logger = logging.getLogger("omicsprior")
 
 _SUBJECT = ["column", "level", "factor"]
-_FINDING = ["effect", "lower", "upper", "r2", "r2_lower", "r2_upper", "p_value", "q_value"]
-_EVIDENCE = ["setting", "effect", "standard_error", "r2", "p_value", "converged", "outcome"]
+_FINDING = ["effect", "lower", "upper", "r2", "r2_lower", "r2_upper", "r2_of_means"]
+_TEST = ["p_value", "q_value", "compared", "n"]
+_EVIDENCE = [
+    "setting",
+    "effect",
+    "standard_error",
+    "r2_of_means",
+    "p_value",
+    "converged",
+    "outcome",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +79,7 @@ def association_tables(
         for _, row in found.iterrows()
     ]
     return {
-        "associations": found[[*_SUBJECT, *_FINDING, "compared", "n"]].join(
+        "associations": found[[*_SUBJECT, *_FINDING, *_TEST]].join(
             pd.DataFrame(verdicts, columns=["verdict", "setting", "reason"])
         ),
         "association_evidence": evidence[[*_SUBJECT, *_EVIDENCE]],
@@ -84,10 +93,13 @@ def _posterior_spread(
     x = x[draws.rows]
     contrast = Contrast.of(x, None if donor is None else donor[draws.rows])
     if contrast is None:
-        return dict.fromkeys(("posterior_sd", "r2_lower", "r2_upper"), np.full(n_factors, np.nan))
-    lower, upper = np.quantile(squared_correlation(x, draws.values), [0.025, 0.975], axis=0)
+        unknown = np.full(n_factors, np.nan)
+        return dict.fromkeys(("posterior_sd", "r2", "r2_lower", "r2_upper"), unknown)
+    r2 = squared_correlation(x, draws.values)
+    lower, upper = np.quantile(r2, [0.025, 0.975], axis=0)
     return {
         "posterior_sd": (contrast.weights @ draws.values).std(axis=0, ddof=1),
+        "r2": r2.mean(axis=0),
         "r2_lower": lower,
         "r2_upper": upper,
     }
@@ -117,7 +129,7 @@ def _evidence_by_setting(
             "setting": name,
             "effect": effect,
             "standard_error": error,
-            "r2": squared_correlation(x, scores.mean),
+            "r2_of_means": squared_correlation(x, scores.mean),
             "p_value": contrast.p_value(effect, error),
             "converged": scores.converged,
             "outcome": outcome if scores.plausible else "no verdict",

@@ -15,20 +15,26 @@ def score_conditional(
     `weight` has a single row if all samples share it. The prior is N(0, 1) for
     `raw_mean + raw_sd * scores`, so the answer is on the scale of an aligned draw.
     """
-    n_factors = loadings.shape[1]
+    return score_conditional_from_pull(weight, weighted @ loadings, loadings, raw_mean, raw_sd)
+
+
+def score_conditional_from_pull(
+    weight: Floats, pull: Floats, loadings: Floats, raw_mean: Floats, raw_sd: Floats
+) -> tuple[Floats, Floats]:
+    """The same from `pull = weighted @ loadings`, for callers that have a faster way to it."""
     if len(weight) == 1:
         information = ((loadings.T * weight) @ loadings)[None]
     else:
-        information = (weight @ _pair_products(loadings)).reshape(-1, n_factors, n_factors)
+        first, second = np.triu_indices(loadings.shape[1])
+        sums = weight @ (loadings.T[first] * loadings.T[second]).T
+        information = np.empty((len(weight), len(raw_sd), len(raw_sd)))
+        information[:, first, second] = information[:, second, first] = sums
     covariance = np.linalg.inv(information + np.diag(raw_sd**2))
-    shift = weighted @ loadings - raw_mean * raw_sd
-    return (covariance @ shift[..., None])[..., 0], covariance
+    return (covariance @ (pull - raw_mean * raw_sd)[..., None])[..., 0], covariance
 
 
 def signal_variance(covariance: Floats, loadings: Floats) -> Floats:
     """(samples or 1, features) variance of `scores @ loadings.T`."""
-    return covariance.reshape(len(covariance), -1) @ _pair_products(loadings).T
-
-
-def _pair_products(loadings: Floats) -> Floats:
-    return (loadings[:, :, None] * loadings[:, None, :]).reshape(len(loadings), -1)
+    first, second = np.triu_indices(loadings.shape[1])
+    pairs = covariance[:, first, second] * np.where(first == second, 1, 2)
+    return pairs @ (loadings.T[first] * loadings.T[second])

@@ -13,7 +13,7 @@ import numpy as np
 from omicsprior._arrays import Floats, Ints
 from omicsprior._model.problem import View
 from omicsprior._posterior.draws import Draws
-from omicsprior._predict.conditional import score_conditional, signal_variance
+from omicsprior._predict.conditional import score_conditional_from_pull, signal_variance
 from omicsprior._predict.tilted import binary_moments, count_moments
 
 _TILTED = {"binary": binary_moments, "counts": count_moments}
@@ -41,6 +41,9 @@ class Parameters:
 
     def mean(self) -> Self:
         return type(self)(*(getattr(self, part.name).mean(axis=0) for part in fields(self)))
+
+    def take(self, draws: Ints) -> Self:
+        return type(self)(*(getattr(self, part.name)[draws] for part in fields(self)))
 
     def for_features(self, features: slice | Ints) -> Self:
         return replace(
@@ -90,9 +93,13 @@ class Evidence:
 
     def _scores(self, draw: Parameters) -> tuple[Floats, Floats]:
         weight = 1 / (draw.noise + self.error)
-        weighted = (self.value - self.design @ draw.effects.T) * weight
-        return score_conditional(
-            weight, weighted, draw.loadings, draw.raw_score_mean, draw.raw_score_sd
+        if len(weight) == 1:  # then the weights go on the loadings, and no cell is touched
+            weighted = weight.T * draw.loadings
+            pull = self.value @ weighted - self.design @ (draw.effects.T @ weighted)
+        else:
+            pull = ((self.value - self.design @ draw.effects.T) * weight) @ draw.loadings
+        return score_conditional_from_pull(
+            weight, pull, draw.loadings, draw.raw_score_mean, draw.raw_score_sd
         )
 
     def without_own_cell(self, draw: Parameters) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from mudata import MuData
 from omicsprior._arrays import Floats, Names
 from omicsprior._inputs import Recipe
 from omicsprior._inputs.containers import joined
-from omicsprior._inputs.limits import check_memory
+from omicsprior._inputs.memory import check_memory
 from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.new_samples import read_new_samples
 from omicsprior._inputs.options import ByView, as_names, probability

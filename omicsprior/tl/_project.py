@@ -18,9 +18,12 @@ from omicsprior._predict.scale_check import check_scales
 from omicsprior._store import DEFAULT_KEY, REFERENCE, Stored
 from omicsprior._store.format import with_setting
 from omicsprior._store.summary_tables import wide_table
+from omicsprior._summaries.chains import spaced
 from omicsprior._summaries.labels import axis
 
 logger = logging.getLogger("omicsprior")
+
+_MAX_DRAWS = 100
 
 
 def project(
@@ -73,6 +76,7 @@ def project(
         _check_nothing_is_lost(new, key_added, data, stored)
     samples = read_new_samples(new, Recipe.from_tables(stored), view=view, layer=layer)
     draws = Parameters.of(stored.draws(main_mode=True))
+    draws = draws.take(spaced(len(draws.noise), _MAX_DRAWS))
     check_scales(samples.views, draws.mean())
     mean, sd = np.array(project_scores(samples.views, samples.design, draws), np.float32)
 

@@ -10,6 +10,7 @@ import pytest
 
 import omicsprior as op
 from omicsprior.export._csv import _as_text
+from tests.messy import GROWTH, RESPONSE
 from tests.predict.fitted import VIEWS, fitted
 
 
@@ -98,3 +99,16 @@ def test_mofax_plots(model, plot, options):
     drawn = plot(model, **options)
     figure = drawn if isinstance(drawn, plt.Figure) else plt.gcf()
     assert any(axes.has_data() for axes in figure.axes)
+
+
+def test_a_messy_analysis_is_exported_with_its_names_whole(analysed, tmp_path):
+    op.export.csv(analysed, tmp_path)
+    pathways = pd.read_csv(tmp_path / "pathways.csv")
+    assert {RESPONSE, f"'{GROWTH}"} < set(pathways["pathway"])
+    assert pathways["setting"].unique().tolist() == op.get.settings(analysed)["setting"].tolist()
+    assert len(pd.read_csv(tmp_path / "claims.csv")) == len(op.get.claims(analysed))
+
+    model = mofax.mofa_model(str(op.export.mofa_hdf5(analysed, tmp_path / "model.hdf5")))
+    assert model.shape == (60, len(op.get.features(analysed)))
+    assert model.likelihoods == ["gaussian", "gaussian", "bernoulli"]
+    model.close()

@@ -4,6 +4,8 @@ import json
 import tracemalloc
 from types import SimpleNamespace
 
+import anndata
+import h5py
 import numpy as np
 import pytest
 from scipy import sparse
@@ -121,3 +123,16 @@ def test_settled_options_read_the_same_study_again():
     features = {part.name: part.features for part in first.problem.views}
     again = read_study(data, features=features, **json.loads(json.dumps(first.options)))
     assert again.fingerprint == first.fingerprint
+
+
+def test_a_backed_matrix_larger_than_memory_is_refused_unread(tmp_path):
+    view(sparse.csr_matrix((30_000, 30_000))).write_h5ad(tmp_path / "a.h5ad")
+    with h5py.File(tmp_path / "a.h5ad", "a") as file:
+        del file["X"]
+        unwritten = file.create_dataset("X", (30_000, 30_000), "f8", chunks=True)
+        unwritten.attrs.update({"encoding-type": "array", "encoding-version": "0.2.0"})
+    backed = anndata.read_h5ad(tmp_path / "a.h5ad", backed="r")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=2**32))
+        with pytest.raises(ValueError, match=r"'data', dense.*6\.7 GiB"):
+            read_study(backed)

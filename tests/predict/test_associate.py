@@ -78,3 +78,14 @@ def test_donors_become_the_units():
     expected = stats.ttest_ind(means[1::2], means[::2]).pvalue
     np.testing.assert_allclose(table["p_value"], expected, rtol=1e-4)
     assert "associations" not in data.uns["omicsprior"]
+
+
+def test_every_setting_of_an_analysis_is_consulted(analysed):
+    data = op.tl.associate(analysed, "response", copy=True)
+    best = op.get.associations(data).nlargest(1, "r2").iloc[0]
+    assert 0.8 < best["r2_lower"] < best["r2"] < best["r2_upper"]
+    evidence = op.get.association_evidence(data).query("factor == @best.factor")
+    assert evidence["setting"].tolist() == op.get.settings(data)["setting"].tolist()
+    for row in evidence.itertuples():
+        scores = op.get.scores(data, setting=row.setting)[best["factor"]]
+        assert row.r2_of_means == pytest.approx(scores.corr(data.obs["response"]) ** 2, rel=1e-5)
