@@ -1,5 +1,7 @@
 """Overlapping pathways that share the evidence: credible sets, and pairs that compete."""
 
+_MAX_CANDIDATES = 1_000  # pairs grow with the square; only a very generous prior leaves so many
+
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,6 +21,7 @@ MIN_GAIN = 0.02
 MAX_SIZE = 10
 COMPETING = -0.3
 """Indicators with a lower posterior correlation compete."""
+_MAX_CANDIDATES = 1_000  # pairs grow with the square; only a very generous prior leaves so many
 
 
 def overlaps(problem: Problem, pathways: Ints) -> Floats:
@@ -34,6 +37,11 @@ def overlaps(problem: Problem, pathways: Ints) -> Floats:
     return shared / np.minimum.outer(sizes, sizes)
 
 
+def _most_probable(probability: Floats, eligible: Bools) -> Ints:
+    order = np.argsort(-probability, kind="stable")
+    return order[eligible[order]][:_MAX_CANDIDATES]
+
+
 def credible_sets(
     problem: Problem, active: Bools, mode: Ints, pathways: Pathways
 ) -> tuple[PathwayGroup, ...]:
@@ -41,8 +49,7 @@ def credible_sets(
     groups = []
     for k in range(problem.n_factors):
         probability, prior = pathways.probability[:, k], pathways.prior[:, k]
-        candidates = np.flatnonzero((probability >= MIN_GAIN) & (probability > prior))
-        candidates = candidates[np.argsort(-probability[candidates], kind="stable")]
+        candidates = _most_probable(probability, (probability >= MIN_GAIN) & (probability > prior))
         drawn = np.concatenate(active[:, :, candidates, k][mode[:, k] == 0])
         related = overlaps(problem, candidates) >= MIN_OVERLAP
         for chosen in _grow_sets(drawn, related, prior[candidates]):
@@ -79,8 +86,7 @@ def competing_pairs(
 ) -> Iterator[tuple[int, int, int, float, float]]:
     """(factor, pathway, less probable rival, correlation of their indicators, overlap)."""
     for k, probability in enumerate(summary.pathways.probability.T):
-        unsure = np.flatnonzero((probability > 0.1) & (probability < 0.9))
-        unsure = unsure[np.argsort(-probability[unsure], kind="stable")]
+        unsure = _most_probable(probability, (probability > 0.1) & (probability < 0.9))
         drawn = np.concatenate(summary.active[:, :, unsure, k][summary.mode[:, k] == 0])
         centred = drawn - drawn.mean(0)
         centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
