@@ -1,7 +1,5 @@
 """Overlapping pathways that share the evidence: credible sets, and pairs that compete."""
 
-_MAX_CANDIDATES = 1_000  # pairs grow with the square; only a very generous prior leaves so many
-
 from collections.abc import Iterator
 
 import numpy as np
