@@ -16,7 +16,10 @@ dependencies:
   - r-lintr
   - r-knitr
   - r-rmarkdown
+  - r-roxygen2
+  - r-hdf5r
   - r-biocmanager
+  - qpdf
   # Compiled packages that Bioconductor's annotation packages load.
   - r-rsqlite
   - r-dbi

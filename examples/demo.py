@@ -7,6 +7,7 @@ MultiAssayExperiment, is a reduced copy of TCGA's adrenocortical carcinoma study
 import logging
 import sys
 import textwrap
+import warnings
 from pathlib import Path
 
 import anndata
@@ -19,7 +20,7 @@ from rpy2.robjects import pandas2ri
 import omicsprior as op
 
 N_GENES = 1000
-CLAIMS_SHOWN = 4
+N_SHOWN = 6
 
 
 def from_r(code: str) -> pd.DataFrame:
@@ -28,9 +29,11 @@ def from_r(code: str) -> pd.DataFrame:
 
 
 def myoblasts() -> anndata.AnnData:
-    """The most variable genes, as log FPKM. They keep their versioned Ensembl ids."""
-    robjects.r('data(HSMM_expr_matrix, HSMM_sample_sheet, package = "HSMMSingleCell")')
-    logged = np.log1p(from_r("HSMM_expr_matrix").T)
+    """The most variable genes, as log FPKM."""
+    robjects.r("""data(HSMM_expr_matrix, HSMM_gene_annotation, HSMM_sample_sheet,
+                       package = "HSMMSingleCell")""")
+    symbols = from_r("HSMM_gene_annotation")["gene_short_name"].astype(str)
+    logged = np.log1p(from_r("HSMM_expr_matrix").groupby(symbols).sum().T)
     genes = logged.var().nlargest(N_GENES).index
     return anndata.AnnData(logged[genes], obs=from_r("HSMM_sample_sheet"))
 
@@ -42,12 +45,17 @@ def adrenal_tumours() -> mudata.MuData:
         data(miniACC)
     """)
     patient = from_r("sampleMap(miniACC)").set_index("colname")["primary"].to_dict()
-    assays = {"rna": "RNASeq2GeneNorm", "protein": "RPPAArray", "mirna": "miRNASeqGene"}
-    views = {}
-    for view, assay in assays.items():
-        values = from_r(f'assay(miniACC[["{assay}"]])').T.rename(index=patient).astype(float)
-        views[view] = anndata.AnnData(values if view == "protein" else np.log1p(values))
-    return mudata.MuData(views)
+
+    def assay(name: str) -> pd.DataFrame:
+        return from_r(f'assay(miniACC[["{name}"]])').T.rename(index=patient).astype(float)
+
+    reads = assay("miRNASeqGene")
+    views = {
+        "rna": np.log1p(assay("RNASeq2GeneNorm")),
+        "protein": assay("RPPAArray"),
+        "mirna": np.log1p(1e6 * reads.div(reads.sum(axis=1), axis=0)),
+    }
+    return mudata.MuData({name: anndata.AnnData(values) for name, values in views.items()})
 
 
 def say(text: str, indent: str = "") -> None:
@@ -58,9 +66,13 @@ def print_claims(data: anndata.AnnData | mudata.MuData) -> None:
     claims = op.get.claims(data)
     for factor, own in claims.groupby("factor", observed=True):
         print(f"\n{factor}")
-        for kinds in (["factor"], ["pathway", "pathway_group"], ["sign"]):
-            for claim in own[own["kind"].isin(kinds)].head(CLAIMS_SHOWN).itertuples():
-                say(f"{claim.statement} [{claim.verdict}] {claim.reason}", "  - ")
+        stories = own[own["kind"].isin(["factor", "pathway", "pathway_group"])]
+        for claim in stories.head(N_SHOWN).itertuples():
+            reason = "" if claim.verdict == "robust" and not claim.technical else claim.reason
+            say(f"{claim.verdict.upper()}: {claim.statement} {reason}", "  - ")
+        for verdict, features in own[own["kind"] == "feature"].groupby("verdict", observed=True):
+            names = ", ".join(features["subject"].unique()[:N_SHOWN])
+            say(f"{verdict.upper()}: Among its top features: {names}.", "  - ")
     print("\nAll claims, by kind and verdict:")
     print(pd.crosstab(claims["kind"], claims["verdict"]).to_string())
     say("'robust' means robust to the priors tried. It does not mean true.")
@@ -77,6 +89,8 @@ def analyse(data: anndata.AnnData | mudata.MuData, path: Path, **options: object
 def main(folder: Path) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("omicsprior").setLevel(logging.INFO)
+    # A gene measured as RNA and as protein has one name in two views, which is as it should be.
+    warnings.filterwarnings("ignore", "var_names are not unique")
     folder.mkdir(parents=True, exist_ok=True)
 
     print("\n== Human myoblasts differentiating over 72 hours, with GO biological processes ==\n")
@@ -85,7 +99,7 @@ def main(folder: Path) -> None:
     print("\n== Adrenocortical tumours: RNA, protein and miRNA, with GO biological processes ==\n")
     say(
         "This panel has only 198 genes, all chosen for their role in cancer. Few members of any "
-        "pathway are measured, so expect confident factors but few confident pathways, or none."
+        "pathway are measured, so few pathways can be confident, and perhaps none."
     )
     analyse(adrenal_tumours(), folder / "miniacc.h5mu", n_factors=4)
 

@@ -49,9 +49,11 @@ def annotate(
     matcher = Matcher(options.get("organism"), options.get("map_ids"))
     links = _link_views(views, var, tables, matcher, known, options)
     required = named_views(pathways, known) | named_views(options.get("feature_map"), known)
-    annotation, selected = _join(views, tables, _usable(links, required), options)
+    usable = _usable(links, required)
+    genes = entries.all_names(tables[view]["feature"] for view in usable)
+    annotation, selected = _join(views, tables, usable, genes, options)
     sources = [*tables.values(), *matcher.ids.values()]
-    return annotation, describe(views, links, selected, annotation, sources, matcher.notes)
+    return annotation, describe(views, links, selected, annotation, genes, sources, matcher.notes)
 
 
 def _link_views(
@@ -100,10 +102,10 @@ def _join(
     views: Sequence[View],
     tables: Mapping[str, pd.DataFrame],
     links: Mapping[str, Links],
+    genes: pd.Index,
     options: AnnotationOptions,
 ) -> tuple[Annotation, selection.Selection]:
     names = entries.all_names(tables[view]["pathway"] for view in links)
-    genes = entries.all_names(tables[view]["feature"] for view in links)
     members, pairs, offset = [], [], 0
     for view in views:
         if view.name in links:

@@ -22,6 +22,8 @@ class AnnotationReport:
     """The Bioconductor sources used, with their dates and versions."""
     ambiguous: tuple[str, ...] = ()
     """Aliases that were not mapped because they stand for several genes."""
+    genes: tuple[str, ...] = ()
+    """For each code of `Annotation.gene`, the name that the pathways give the gene."""
     n_too_small: int = 0
     n_too_large: int = 0
 
@@ -39,6 +41,7 @@ def describe(
     links: Mapping[str, Links],
     selection: Selection,
     annotation: Annotation,
+    genes: pd.Index,
     tables: Iterable[pd.DataFrame],
     other_notes: Sequence[str],
 ) -> AnnotationReport:
@@ -53,6 +56,7 @@ def describe(
         matches=_match_table(views, usable),
         sources=tuple(dict.fromkeys(line for line in origins if isinstance(line, str))),
         ambiguous=tuple(ambiguous),
+        genes=tuple(genes.tolist()),
         n_too_small=int(selection.too_small.sum()),
         n_too_large=int(selection.too_large.sum()),
     )

@@ -2,13 +2,13 @@
 
 import hashlib
 import logging
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from omicsprior._cache import cache_folder
+from omicsprior._files import whole_file
 from omicsprior.pathways import _bridge
 
 type Tables = dict[str, pd.DataFrame]
@@ -63,10 +63,8 @@ def _save(tables: Tables, path: Path) -> None:
             arrays[f"{name}.{heading}"] = column.cat.codes.to_numpy()
             arrays[f"{name}.{heading}.levels"] = column.cat.categories.to_numpy(str)
     path.parent.mkdir(parents=True, exist_ok=True)
-    # Renaming makes the file whole or absent for processes that read at the same time.
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        np.savez_compressed(Path(folder, path.name), **arrays)
-        Path(folder, path.name).replace(path)
+    with whole_file(path) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, **arrays)
 
 
 def _load(path: Path) -> Tables:

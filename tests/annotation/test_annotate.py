@@ -135,7 +135,7 @@ def test_peaks_of_one_gene_share_it_and_count_once(by_view):
     feature_map = {"atac": peaks} if by_view else peaks
     annotation, report = annotated(views, sets, feature_map=feature_map, min_size=2)
     assert members(annotation, views) == {"cycle": {"p4": 0.4, "p5": 0.2, "CDK1": 0.8, "TOP2A": 1}}
-    assert len(set(annotation.gene[:3])) == 1
+    assert [report.genes[code] for code in annotation.gene] == [*["CDK1"] * 3, "TOP2A"]
     assert report.n_too_small == 1
 
 
