@@ -11,7 +11,7 @@ from omicsprior.pl._parts import (
     Rows,
     cells,
     colour_bar,
-    dagger_note,
+    with_dagger_note,
     wrapped,
     write_cell,
 )
@@ -56,7 +56,9 @@ def alignment(
     )
     rows = Rows.of(results.marked(factors), least=0.3)
     columns = Columns.of(results.marked(factors, setting), 0.32)
-    note = dagger_note([*rows.labels, *columns.labels])
+    label = with_dagger_note(
+        wrapped(results.setting_label(setting)), [*rows.labels, *columns.labels]
+    )
     canvas = Canvas(ax, show, save)
     (ax,) = canvas.open(columns.width + 1.9, max(rows.height, 1.2) + columns.height + 0.45)
     mesh = cells(ax, rows, columns, values, cmap="RdBu", vmin=-1, vmax=1)
@@ -66,8 +68,5 @@ def alignment(
             ax, column, rows.y[row], f"{value:.2f}".replace("0.", "."), dark=abs(value) > 0.6
         )
     colour_bar(ax, mesh, _MEASURES[measure])
-    ax.set(
-        xlabel=wrapped(results.setting_label(setting)) + (f"  ({note})" if note else ""),
-        ylabel=REFERENCE,
-    )
+    ax.set(xlabel=label, ylabel=REFERENCE)
     return canvas.finish()

@@ -9,7 +9,7 @@ from omicsprior._inputs.options import as_names
 from omicsprior._store import DEFAULT_KEY
 from omicsprior.pl import _style as style
 from omicsprior.pl._canvas import Canvas, Drawn, Save, Target
-from omicsprior.pl._parts import Legend, Rows, dagger_note, symbol
+from omicsprior.pl._parts import Legend, Rows, symbol, with_dagger_note
 from omicsprior.pl._results import Data, Results
 
 KINDS = ("factor", "pathway", "pathway_group", "direction", "feature", "sign", "magnitude")
@@ -52,6 +52,6 @@ def claims(
         start += counts
     rows.label(ax)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    ax.set(xlabel="Claims", ylabel=dagger_note(rows.labels), xlim=(0, max(1, 1.03 * start.max())))
+    ax.set(xlabel=with_dagger_note("Claims", rows.labels), xlim=(0, max(1, 1.03 * start.max())))
     legend.draw(ax)
     return canvas.finish()

@@ -13,8 +13,8 @@ from omicsprior.pl._parts import (
     Legend,
     Rows,
     cells,
-    dagger_note,
     say_empty,
+    with_dagger_note,
     write_cell,
 )
 from omicsprior.pl._results import Data, Results
@@ -87,6 +87,6 @@ def fates(
     for column, y, name in zip(x, rows.y[row], fate, strict=True):
         if letter := _FATES[name][0]:
             write_cell(ax, column, y, letter, dark=name in _DARK)
-    ax.set_xlabel(dagger_note(columns.labels))
+    ax.set_xlabel(with_dagger_note("", columns.labels))
     legend.draw(ax)
     return canvas.finish()

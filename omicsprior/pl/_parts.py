@@ -182,8 +182,10 @@ class Legend:
             text.set_parse_math(False)
 
 
-def dagger_note(labels: Iterable[str]) -> str:
-    return f"{UNCONVERGED} not converged" * any(name.endswith(UNCONVERGED) for name in labels)
+def with_dagger_note(axis_label: str, names: Iterable[str]) -> str:
+    if not any(name.endswith(UNCONVERGED) for name in names):
+        return axis_label
+    return f"{axis_label}\n{UNCONVERGED} not converged".lstrip()
 
 
 def say_empty(ax: Axes, message: str) -> None:

@@ -16,9 +16,9 @@ from omicsprior.pl._parts import (
     Columns,
     Legend,
     Rows,
-    dagger_note,
     say_empty,
     symbol,
+    with_dagger_note,
     wrapped,
 )
 from omicsprior.pl._results import Data, Factor, Results
@@ -94,7 +94,8 @@ def pathways(
     rows.label(ax)
     columns.label(ax)
     ax.set(
-        xlabel=dagger_note(columns.labels), title="" if setting == REFERENCE else wrapped(setting)
+        xlabel=with_dagger_note("", columns.labels),
+        title="" if setting == REFERENCE else wrapped(setting),
     )
     legend.draw(ax)
     return canvas.finish()

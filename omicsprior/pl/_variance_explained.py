@@ -11,7 +11,7 @@ from omicsprior.pl._parts import (
     Rows,
     cells,
     colour_bar,
-    dagger_note,
+    with_dagger_note,
     wrapped,
     write_cell,
 )
@@ -55,7 +55,8 @@ def variance_explained(
         _bars(canvas, rows, percent[..., 0])
     else:
         _heat_map(canvas, rows, Columns.of(names, 0.5 if len(names) < 12 else 0.34), percent[0])
-    canvas.axes[0].set_ylabel(dagger_note(rows.labels))
+    measure = "Variance explained (%), with 95% interval" if len(names) == 1 else ""
+    canvas.axes[0].set_xlabel(with_dagger_note(measure, rows.labels))
     canvas.axes[0].set_title("" if setting == REFERENCE else wrapped(setting))
     return canvas.finish()
 
@@ -65,11 +66,10 @@ def _bars(canvas: Canvas, rows: Rows, percent: Floats) -> None:
     ax.barh(rows.y, percent[0], 0.15, color=style.SKY)
     ax.hlines(rows.y, percent[1], percent[2], color=style.INK, lw=1)
     rows.label(ax)
-    ax.set_xlabel("Variance explained (%), with 95% interval")
 
 
 def _heat_map(canvas: Canvas, rows: Rows, columns: Columns, percent: Floats) -> None:
-    (ax,) = canvas.open(columns.width + 1.8, max(rows.height, 1.2) + columns.height + 0.3)
+    (ax,) = canvas.open(columns.width + 1.8, max(rows.height, 1.2) + columns.height + 0.45)
     top = max(float(np.nanmax(percent)), 1.0)
     mesh = cells(ax, rows, columns, percent, cmap="Blues", vmin=0, vmax=top)
     for row, column in np.argwhere(percent >= 0.05):

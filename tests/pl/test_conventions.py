@@ -49,12 +49,11 @@ def test_draws_on_the_given_axes_and_changes_nothing_else(name, complete):
 @pytest.mark.filterwarnings("error::UserWarning", "ignore:var_names")
 @pytest.mark.parametrize("name", op.pl.__all__)
 def test_awkward_names_are_drawn_and_everything_fits(name, complete, tmp_path):
-    drawn = call(name, with_awkward_names(complete), SETTING, save=tmp_path / "plot.png")
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    call(name, with_awkward_names(complete), SETTING, save=tmp_path / "plot.png")
     assert pyplot.get_fignums() == []
-    figure = np.ravel(drawn)[0].figure
-    used, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
-    assert min(used.x0, used.y0, width - used.x1, height - used.y1) > -0.05
+    pixels = pyplot.imread(tmp_path / "plot.png")
+    assert pixels.min() < 1
+    assert pixels[[0, -1]].min() == pixels[:, [0, -1]].min() == 1, "something runs off the edge"
 
 
 @pytest.mark.parametrize(
