@@ -71,7 +71,9 @@ def check_claim(
     case = read_case(stored, {name: stored.summary(name) for name in stored.settings})
     k = _factor(factor, case.wording)
     if feature is None:
-        claim = _about_pathways(case, k, check.names("pathway", pathway), direction)
+        merged = dict(stored.table("pathway_aliases")[["alias", "pathway"]].to_numpy().tolist())
+        names = sorted({merged.get(name, name) for name in check.names("pathway", pathway)})
+        claim = _about_pathways(case, k, names, direction)
     elif direction is None:
         beyond = check.POSITIVE.number("delta", stored.info["delta"] if delta is None else delta)
         claim = case.wording.feature(k, _feature(feature, view, case.wording), beyond)

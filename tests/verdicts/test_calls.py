@@ -122,7 +122,7 @@ def test_bad_settings_are_refused_before_sampling(priors, message, fitted_names)
         ({"feature": "g3", "direction": "up"}, "robust"),
         ({"feature": "g3", "direction": "down"}, "unsupported"),
         ({"pathway": "A"}, "robust"),
-        ({"pathway": "C"}, "unsupported"),
+        ({"pathway": "B again"}, "unsupported"),
         ({"pathway": ["C", "A"]}, "robust"),
         ({"pathway": "A", "direction": "up"}, "robust"),
         ({"pathway": "C", "direction": "up"}, "unsupported"),
