@@ -7,7 +7,7 @@ from omicsprior._inputs.matrix import Matrix, cells, column_moments
 from omicsprior._inputs.options import ViewOptions
 from omicsprior._model.problem import Likelihood
 
-_LARGEST_CODE = 4
+LARGEST_CODE = 4
 _UNDERDISPERSED = 0.5
 _SKEWED = 2.0
 _LARGEST_LOGARITHM = 50.0
@@ -65,7 +65,7 @@ def _whole(values: Floats) -> bool:
 def _for_whole_numbers(values: Matrix, nonzero: Floats) -> tuple[Likelihood, str]:
     if (nonzero == 1).all():
         return "binary", "only 0 and 1, and is fitted as binary"
-    if nonzero.min() < 0 or nonzero.max() <= _LARGEST_CODE or _varies_less_than_counts(values):
+    if nonzero.min() < 0 or nonzero.max() <= LARGEST_CODE or _varies_less_than_counts(values):
         return "gaussian", "ordinal codes rather than counts, and is fitted as Gaussian"
     return "counts", "whole numbers, and is fitted as counts"
 

@@ -72,8 +72,14 @@ def options_of_view(options: Mapping[str, Any], view: str, known: Collection[str
             raise ValueError(
                 f"View {view!r}: `{name}` must be one of {a_few(allowed, 9)}, not {given[name]!r}."
             )
-    if not isinstance(given.get("standardize", True), bool | np.bool_):
-        raise TypeError(f"View {view!r}: `standardize` must be True or False.")
+    for name, kind, wording in (
+        ("layer", str, "the name of a layer"),
+        ("features", Collection, "a column of `var`, 'all', a list of names or a mask"),
+        ("standardize", bool | np.bool_, "True or False"),
+        ("size_factors", str, "'total', 'none' or a column of `obs`"),
+    ):
+        if name in given and not isinstance(given[name], kind):
+            raise TypeError(f"View {view!r}: `{name}` must be {wording}.")
     if "max_features" in given:
         given["max_features"] = positive_whole_number("max_features", given["max_features"])
     return ViewOptions(**given)

@@ -19,6 +19,9 @@ def requested_features(
         return _column_mask(view, var, SCANPY_SELECTION) if SCANPY_SELECTION in var else None
     if isinstance(features, str):
         return np.ones(len(var), bool) if features == "all" else _column_mask(view, var, features)
+    named = isinstance(features, pd.Series) and pd.api.types.is_string_dtype(features.index)
+    if named and pd.api.types.is_bool_dtype(features):
+        features = pd.Series(features).loc[lambda mask: mask].index
     given = np.asarray(list(features))
     if given.dtype == bool:
         if len(given) != len(var):

@@ -90,6 +90,7 @@ def read_study(
     parts = chosen_views(data, options.get("views"))
     by_view = {name: options_of_view(options, name, modalities(data)) for name in parts}
     prepared = [prepare_view(data, name, by_view[name]) for name in parts]
+    _check_size_factors_are_used(by_view, prepared)
     samples = sorted_union([view.samples for view in prepared])
     views = tuple(view.among(samples) for view in prepared)
     _check_views_overlap(views, samples)
@@ -154,6 +155,17 @@ def _annotation(
     keywords = {name: options[name] for name in AnnotationOptions.__optional_keys__ & {*options}}
     unused = [name for name in parts if name not in var]
     return annotate(views, var, pathways, unused_views=unused, **keywords)
+
+
+def _check_size_factors_are_used(
+    by_view: Mapping[str, ViewOptions], prepared: Sequence[PreparedView]
+) -> None:
+    used = {"total", "none", *(view.recipe.size_factors for view in prepared)}
+    if idle := sorted({options.size_factors for options in by_view.values()} - used):
+        raise ValueError(
+            f"size_factors={idle[0]!r} would do nothing: only count views and "
+            "transform='lognorm' use size factors."
+        )
 
 
 def _check_views_overlap(views: Sequence[View], samples: Names) -> None:

@@ -30,6 +30,8 @@ from omicsprior._inputs.sizes import geometric_mean, given_sizes, total_sizes, t
 from omicsprior._inputs.transforms import transformed
 from omicsprior._model.problem import Likelihood, View
 
+_HUGE = 1e100  # `nan_to_num` turns infinity into a number whose square overflows
+
 
 @dataclass(frozen=True, eq=False)
 class PreparedView:
@@ -78,8 +80,8 @@ class Source:
 
     def read(self, columns: Ints) -> Matrix:
         values = canonical(self.stored, self.order, columns)
-        if np.isinf(cells(values)).any():
-            infinite = (abs(values) == np.inf).sum(axis=0) > 0
+        if (cells(values) > _HUGE).any() or (cells(values) < -_HUGE).any():
+            infinite = (abs(values) > _HUGE).sum(axis=0) > 0
             raise ValueError(
                 f"View {self.name!r} has infinite values, in "
                 f"{a_few(self.features[columns][infinite])}. A logarithm of zero makes them: use "

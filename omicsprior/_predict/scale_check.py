@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omicsprior._inputs.matrix import column_moments, missing
+from omicsprior._inputs.likelihoods import LARGEST_CODE
+from omicsprior._inputs.matrix import cells, column_moments, missing, zero_filled
 from omicsprior._model.problem import View
 from omicsprior._predict.evidence import Parameters
 
@@ -31,7 +32,14 @@ def check_scales(views: Sequence[View], typical: Parameters) -> None:
             "fitted samples do. Check that it is normalised and logged as they were, and name its "
             "`layer` if it has one."
         )
-        if distance > _REFUSE_BEYOND:
+        # A new kind of sample may be far off in a few features; a wrong scale is off in most.
+        mostly_far = np.median(squares[seen] / expected[seen]) > _REFUSE_BEYOND**2
+        if mostly_far or (distance > _WARN_BEYOND and _look_like_counts(view)):
             raise ValueError(message)
         if distance > _WARN_BEYOND:
             logger.warning(message)
+
+
+def _look_like_counts(view: View) -> bool:
+    values = cells(zero_filled(view.values))
+    return bool((values == np.rint(values)).all() and values.max(initial=0) > LARGEST_CODE)

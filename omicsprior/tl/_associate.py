@@ -72,7 +72,9 @@ def associate(
 
 def _donors(data: AnnData | MuData, stored: Stored, column: str | None) -> Ints | None:
     if column is not None:
-        return pd.factorize(complete_obs_column(data, column, stored.samples))[0]
+        # A slice lacks some fitted samples. They have no values either, so they take no part.
+        present = stored.samples[pd.Index(stored.samples).isin(data.obs_names)]
+        return pd.factorize(complete_obs_column(data, column, present).reindex(stored.samples))[0]
     declared = stored.table("input_samples")["donor"]
     return pd.factorize(declared)[0] if declared.nunique() > 1 else None
 

@@ -58,7 +58,7 @@ def test_unlogged_intensities_need_a_transform(unit):
 
 
 @pytest.mark.parametrize("store", [np.asarray, sparse.csr_matrix])
-@pytest.mark.parametrize("bad", [np.inf, -np.inf])
+@pytest.mark.parametrize("bad", [np.inf, -np.inf, np.nan_to_num(-np.inf)])
 def test_infinite_values_are_refused(store, bad):
     values = np.log1p(counts(level=-1))
     values[4, 7] = bad
@@ -77,6 +77,7 @@ def test_infinite_values_are_refused(store, bad):
         (counts(), {"transform": "log"}, "has zeros"),
         (counts(), {"likelihood": {"rna": "counts"}}, "names the view 'rna'"),
         (counts(), {"size_factors": "depth"}, "no column 'depth'"),
+        (normal(), {"size_factors": "depth"}, "would do nothing"),
     ],
 )
 def test_options_that_do_not_suit_the_values_are_refused(values, options, message):

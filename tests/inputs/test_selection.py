@@ -39,7 +39,7 @@ def test_views_are_chosen_by_name():
 def test_features_by_column_names_or_mask():
     data = view(normal())
     data.var["mine"] = mask = np.isin(np.arange(12), [1, 5, 7])
-    for features in ("mine", ["g7", "g1", "g5"], mask):
+    for features in ("mine", ["g7", "g1", "g5"], mask, data.var["mine"][::-1]):
         assert read_study(data, features=features).problem.features.tolist() == ["g1", "g5", "g7"]
     with pytest.raises(ValueError, match="no feature 'absent'"):
         read_study(data, features=["g1", "absent"])

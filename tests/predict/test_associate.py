@@ -78,6 +78,8 @@ def test_donors_become_the_units():
     expected = stats.ttest_ind(means[1::2], means[::2]).pvalue
     np.testing.assert_allclose(table["p_value"], expected, rtol=1e-4)
     assert "associations" not in data.uns["omicsprior"]
+    piece = op.tl.associate(data[:54], "arm", donor="patient", copy=True)
+    assert set(op.get.table(piece, "associations")["n"]) == {6}
 
 
 def test_every_setting_of_an_analysis_is_consulted(analysed):

@@ -77,10 +77,22 @@ def unlog(new):
     new["rna"].layers["logged"] = np.exp(new["rna"].layers["logged"])
 
 
+def as_counts(new):
+    new["rna"].layers["logged"] = np.rint(1.7 * new["rna"].layers["logged"])
+
+
+def test_a_few_extreme_features_are_projected_with_a_warning(fit, caplog):
+    new = only(simulated(), VIEWS, NEW)
+    new["rna"].layers["logged"][:, :2] += 100
+    assert np.isfinite(projected(new, fit)).all()
+    assert "times as far" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (unlog, "times as far"),
+        (as_counts, "times as far"),
         (lambda new: new.obs.pop("batch"), "no column 'batch'"),
         (lambda new: new.obs.__setitem__("batch", "c"), "never fitted"),
         (lambda new: new["reads"].X.__setitem__(0, 0.5), "whole numbers"),
