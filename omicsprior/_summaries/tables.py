@@ -1,5 +1,7 @@
 """The tables that describe a problem, and those that a fit adds to its `Summary`."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -24,7 +26,8 @@ from omicsprior._summaries.summary import Summary
 type Tables = dict[str, pd.DataFrame]
 
 
-def problem_tables(problem: Problem, labels: Labels) -> Tables:
+def problem_tables(problem: Problem, labels: Labels, genes: Sequence[str]) -> Tables:
+    """`genes` names the codes of `Annotation.gene`."""
     annotation = problem.annotation
     observed = np.zeros((problem.n_samples, len(problem.views)), np.float32)
     for position, view in enumerate(problem.views):
@@ -35,6 +38,7 @@ def problem_tables(problem: Problem, labels: Labels) -> Tables:
         "annotation": rows(
             (labels.pathways, annotation.pathway),
             (labels.features, annotation.feature),
+            (axis(gene_name=genes), annotation.gene),
             confidence=annotation.confidence,
             sign=annotation.sign.astype(np.int8),
             gene=annotation.gene.astype(np.int32),

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from omicsprior._store import DEFAULT_KEY
+from omicsprior._store import DEFAULT_KEY, Stored
 from omicsprior.get._reading import Data, one_setting, opened
 
 
@@ -16,8 +16,8 @@ def pathways(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) 
     """
     stored = opened(data, key)
     table = one_setting(stored, "pathways", setting)
-    genes = one_setting(stored, "leading_genes", setting).astype(str)
-    listed = genes.groupby(["pathway", "factor"])["feature"].agg(
+    genes = _named_leaders(stored, setting).astype(str)
+    listed = genes.groupby(["pathway", "factor"])["gene_name"].agg(
         lambda own: ", ".join(own.unique())
     )
     pairs = pd.MultiIndex.from_frame(table[["pathway", "factor"]])
@@ -42,8 +42,20 @@ def pathway_groups(
 def leading_genes(
     data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY
 ) -> pd.DataFrame:
-    """Up to ten members that carry a `pathway` on a `factor`, by `rank`, with their loadings."""
-    return one_setting(opened(data, key), "leading_genes", setting)
+    """Up to ten members that carry a `pathway` on a `factor`, by `rank`, with their loadings.
+
+    `feature` is the data's name for a member, and `gene_name` the pathway's.
+    """
+    return _named_leaders(opened(data, key), setting)
+
+
+def _named_leaders(stored: Stored, setting: str | None) -> pd.DataFrame:
+    leaders, members = one_setting(stored, "leading_genes", setting), stored.table("annotation")
+    place = ["pathway", "view", "feature"]
+    found = pd.MultiIndex.from_frame(members[place]).get_indexer(
+        pd.MultiIndex.from_frame(leaders[place])
+    )
+    return leaders.assign(gene_name=members["gene_name"].array[found].remove_unused_categories())
 
 
 def competing_pathways(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
@@ -61,5 +73,5 @@ def membership(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY
 
 
 def annotation(data: Data, *, key: str = DEFAULT_KEY) -> pd.DataFrame:
-    """The pathways as matched to the data: `pathway`, `view`, `feature`, `confidence`, `sign`."""
+    """The pathways as matched to the data: `pathway`, `feature`, `gene_name`, `confidence`."""
     return opened(data, key).table("annotation")

@@ -213,7 +213,7 @@ class Analysis:
         self._tables = {
             **study.recipe.to_tables(),
             **(report.to_tables() if report else {}),
-            **problem_tables(problem, labels),
+            **problem_tables(problem, labels, report.genes if report else ()),
             **reference_tables(
                 problem,
                 self.priors[REFERENCE],

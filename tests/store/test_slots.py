@@ -10,7 +10,7 @@ import omicsprior as op
 from omicsprior import _store
 from omicsprior._inputs import read_study
 from omicsprior._store.format import portable
-from tests.summaries.hand_made import make_fit
+from tests.summaries.hand_made import indicators, make_fit
 
 
 @pytest.fixture(autouse=True)
@@ -205,6 +205,20 @@ def test_a_fit_leaves_no_intervals_of_an_earlier_projection(messy):
     messy.obsm["omicsprior_lower"] = np.zeros((messy.n_obs, 5))
     op.tl.fit(messy, n_factors=2)
     assert "omicsprior_lower" not in messy.obsm
+
+
+def test_leading_genes_have_the_pathways_names_not_the_datas_ids(messy, monkeypatch):
+    def all_active(problem, settings, sampling):
+        active = indicators(np.ones((4, 20, 1, 1), bool))
+        yield "reference", make_fit(problem, np.c_[15:0:-1], length=20, **active)
+
+    monkeypatch.setattr("omicsprior.tl._analysis.sample", all_active)
+    data = messy["protein"].copy()
+    symbols = data.var["symbol"] = data.var_names.tolist()
+    data.var_names = [f"antibody{i}" for i in range(15)]
+    op.tl.fit(data, {"set": symbols[3:9]}, n_factors=1, gene_column="symbol", map_ids=False)
+    assert op.get.pathways(data)["leading_genes"].item() == ", ".join(symbols[3:9])
+    assert op.get.leading_genes(data)["feature"].tolist() == data.var_names[3:9].tolist()
 
 
 def test_the_fingerprint_is_stored(messy):

@@ -25,7 +25,7 @@ def tables_of(problem, fit, prior=None, *, depth=None, group=None):
     summary = summarise(problem, prior, fit)
     depth = noise(problem.n_samples, len(problem.views)) if depth is None else depth
     tables = {
-        **problem_tables(problem, labels),
+        **problem_tables(problem, labels, problem.features),
         **summary_tables(summary, labels),
         **setting_tables(problem, prior, fit, summary, labels),
         **reference_tables(problem, prior, fit, summary, labels, depth=depth, group=group),
