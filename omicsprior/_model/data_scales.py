@@ -19,7 +19,8 @@ _MIN_STRATUM = 50
 _MIN_LEVEL = 0.05
 _CENTRED = 0.2
 """Feature means that vary by less than this share of a typical feature's spread rank nothing."""
-_MIN_SIGNAL_SHARE = 0.1
+_NO_SIGNAL = 0.1
+"""The share of the top components that is taken for signal when none stands out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,8 @@ class DataScales:
     """(features,) the expression level's multiplier, with mean 1 in each view."""
     loading: Floats
     """(views,) a rough root mean square of the loadings, on the scale that the model uses."""
+    typical_loading: Floats
+    """(views,) the same for the median component, which one dominant factor cannot inflate."""
     value: Floats
     """(views,) root mean square of the values as they are fitted."""
 
@@ -41,12 +44,12 @@ def data_scales(problem: Problem) -> DataScales:
         # More threads would sum in another order, and a seed must give one answer on any machine.
         with threadpool_limits(1):
             by_view = [_of_view(view, problem) for view in problem.views]
-        levels, loadings, values = zip(*by_view, strict=True)
-        _KNOWN[problem] = DataScales(np.concatenate(levels), np.array(loadings), np.array(values))
+        levels, *sizes = zip(*by_view, strict=True)
+        _KNOWN[problem] = DataScales(np.concatenate(levels), *map(np.array, sizes))
     return _KNOWN[problem]
 
 
-def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float]:
+def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float, float]:
     n_rows = np.clip(_MAX_CELLS // len(view.features), _MIN_ROWS, _MAX_ROWS)
     rows = slice(None, None, int(np.ceil(len(view.rows) / n_rows)))
     values = view.dense(rows)
@@ -54,15 +57,16 @@ def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float]:
         values /= np.exp(view.log_size[rows])[:, None]
     mean, variance = _centre(values)
     share, signal = _communality(values, problem.design[view.rows[rows]], problem.n_factors)
-    latent = _on_latent_scale(signal * share * variance, mean, view)
-    loading = float(np.sqrt(latent.mean() / problem.n_factors))
+    common = _on_latent_scale(signal.sum() * share * variance, mean, view).mean() + 1e-12
+    loading = np.sqrt(common / problem.n_factors)
+    typical = np.sqrt(common * np.median(signal) / signal.sum())
     # The other likelihoods model how well a feature is measured, so it leaves its loadings alone.
     level: Floats = np.ones(len(mean))
     if view.likelihood == "gaussian":
         expression, spread = view.center + view.spread * mean, view.spread * np.sqrt(variance)
         if expression.std() > _CENTRED * np.median(spread):
             level = _stratum_medians(share * variance, expression)
-    return level, max(loading, 1e-6), float(np.sqrt(np.mean(mean**2 + variance)))
+    return level, loading, typical, np.sqrt(np.mean(mean**2 + variance))
 
 
 def _centre(values: Floats) -> tuple[Floats, Floats]:
@@ -76,8 +80,11 @@ def _centre(values: Floats) -> tuple[Floats, Floats]:
     return mean, np.einsum("ji,ji->i", values, values) / count
 
 
-def _communality(centred: Floats, design: Floats, rank: int) -> tuple[Floats, float]:
-    """Each feature's share of variance in the top components, and how much of that is not noise."""
+def _communality(centred: Floats, design: Floats, rank: int) -> tuple[Floats, Floats]:
+    """Each feature's share of variance in the top components, and the signal among them.
+
+    The signal has one value for each component that stands out from noise: its part of that share.
+    """
     length = np.linalg.norm(centred, axis=0)
     unit = centred / np.where(length > 0, length, 1)
     unit -= design @ np.linalg.lstsq(design, unit)[0]
@@ -88,8 +95,9 @@ def _communality(centred: Floats, design: Floats, rank: int) -> tuple[Floats, fl
     share = ((vectors.T @ unit) ** 2).sum(0) if n <= p else vectors**2 @ power
     # Noise alone adds about (n + p) times its variance to each leading eigenvalue.
     noise = (np.trace(gram) - power.sum()) / max((n - rank) * (p - rank), 1)
-    signal = np.maximum(power - noise * (n + p), 0).sum() / max(power.sum(), 1e-12)
-    return np.maximum(share, 0), max(signal, _MIN_SIGNAL_SHARE)
+    clear = power > max(noise * (np.sqrt(n) + np.sqrt(p)) ** 2, 1e-9)
+    signal = (power[clear] - noise * (n + p)) / power.sum()
+    return np.maximum(share, 0), signal if clear.any() else np.full(rank, _NO_SIGNAL / rank)
 
 
 def _on_latent_scale(common: Floats, mean: Floats, view: View) -> Floats:

@@ -15,7 +15,7 @@ from omicsprior._verdicts.plausibility import tail_factor
 
 SAME_AS_REFERENCE = "same as reference"
 MAX_SETTINGS = 200
-_SCALE_STEPS = {"strong shrinkage": 1 / 3, "weak shrinkage": 3 / 2}
+_SCALE_STEPS = {"strong shrinkage": 1 / 2, "weak shrinkage": 3 / 2}
 """The weak side stops half way (5^(1/4)) to a member's scale. Beyond it the prior expects more of
 every feature than of a pathway's members, and would switch off true pathways by construction."""
 _INCLUSION_STEP = 5
@@ -54,8 +54,8 @@ def default_grid(prior: Prior, problem: Problem) -> dict[str, Prior]:
 
 
 def plausible_scale(prior: Prior, problem: Problem) -> dict[str, float]:
-    """The fixed tau that gives each view loadings the size of its principal components'."""
-    taus = data_scales(problem).loading / tail_factor(prior.df)
+    """The fixed tau that gives each view loadings the size of its median component's."""
+    taus = data_scales(problem).typical_loading / tail_factor(prior.df)
     return {view.name: float(f"{tau:.2g}") for view, tau in zip(problem.views, taus, strict=True)}
 
 

@@ -44,7 +44,7 @@ def sensitivity(
         The reference; by default, `Prior()`.
     priors
         The other settings, by name; `op.designs` makes common sets. By default the reference with
-        one change at a time: the other kind of tails, a fixed scale of a third and of 1.5 times
+        one change at a time: the other kind of tails, a fixed scale of half and of 1.5 times
         what the data suggest, lower and higher enrichment and inclusion, and flat confidences.
     thresholds
         The rules for claims, fates and verdicts; by default, `Thresholds()`.

@@ -141,6 +141,14 @@ def test_the_level_and_the_scale_recover_the_simulated_loadings(n, missing):
     assert found.loading[0] == pytest.approx(np.sqrt(np.mean(size**2)), rel=0.1)
 
 
+def test_neither_a_dominant_factor_nor_surplus_ones_move_the_typical_loading():
+    rng = np.random.default_rng(0)
+    loadings = rng.choice([-1, 1], (3, 300)) * np.c_[[0.8, 0.2, 0.2]]
+    values = rng.normal(size=(300, 3)) @ loadings + rng.normal(0, 0.28**0.5, (300, 300))
+    found = data_scales(replace(problem_of(view(values)), n_factors=8))
+    assert found.typical_loading[0] == pytest.approx(0.2, rel=0.15)
+
+
 def test_sparse_values_give_the_same_level():
     dense = view(expression()[0])
     stored = replace(dense, values=sparse.csr_array(dense.values))

@@ -54,14 +54,14 @@ def test_the_default_grid_changes_one_thing_to_each_side():
         "confidence_power = 0",
     ]
     # A t with 4 degrees of freedom has variance 2.
-    ratios = [p.scale["rna"] * 2**0.5 / data_scales(PROBLEM).loading[0] for p in fixed]
-    assert ratios == pytest.approx([1 / 3, 1.5], rel=0.05)
+    ratios = [p.scale["rna"] * 2**0.5 / data_scales(PROBLEM).typical_loading[0] for p in fixed]
+    assert ratios == pytest.approx([0.5, 1.5], rel=0.05)
     assert not any(prior.learn_scale for prior in fixed)
 
 
 def test_the_default_grid_follows_the_reference_and_the_annotation():
     literal = default_grid(Prior.literal(tau_in=1, tau_out=0.3), PROBLEM)
-    assert (literal["heavy tails"].df, literal["strong shrinkage"].scale) == (4, pytest.approx(0.1))
+    assert (literal["heavy tails"].df, literal["strong shrinkage"].scale) == (4, pytest.approx(0.15))
     assert len(default_grid(Prior(), replace(PROBLEM, annotation=Annotation()))) == 3
 
 
