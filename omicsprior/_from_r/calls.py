@@ -4,7 +4,7 @@ from functools import reduce
 from importlib import import_module
 from typing import Any
 
-from omicsprior._from_r.incoming import from_r
+from omicsprior._from_r.incoming import from_r, release
 from omicsprior._from_r.outgoing import slots, to_r
 
 
@@ -18,4 +18,7 @@ def answer(request: dict[str, Any]) -> Any:
     function: Any = reduce(getattr, name.split("."), start)
     arguments = from_r(request["arguments"])
     value = function(*arguments, **from_r(request["options"]))
-    return slots(arguments[0], request["writes"]) if request.get("writes") else to_r(value)
+    reply = slots(arguments[0], request["writes"]) if request.get("writes") else to_r(value)
+    for argument in arguments:
+        release(argument)
+    return reply

@@ -1,4 +1,9 @@
-"""From what `r/R/to-python.R` sends to Python values. Arrays stay in R's memory."""
+"""From what `r/R/to-python.R` sends to Python values.
+
+Assays stay in R's memory, and all else is copied. R's memory must be let go on R's thread:
+reticulate stalls for minutes when Python's garbage collector frees much of it on another. So
+whoever reads an object with assays must `release` it.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +15,7 @@ from mudata import MuData
 from scipy import sparse
 
 import omicsprior
-from omicsprior._inputs.containers import joined
+from omicsprior._inputs.containers import joined, modalities
 
 type Message = dict[str, Any]
 
@@ -25,18 +30,27 @@ def from_r(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def release(value: Any) -> None:
+    """Drop the assays now, because the object that holds them may be part of a cycle."""
+    if isinstance(value, AnnData | MuData):
+        for part in modalities(value).values():
+            part.X = None
+            for name in list(part.layers):
+                del part.layers[name]
+
+
 def _mapping(message: Message) -> dict[str, Any]:
     return dict(zip(message["keys"], map(from_r, message["values"]), strict=True))
 
 
 def _array(message: Message) -> np.ndarray:
     values = message["values"]
-    return values.astype(message["dtype"]) if message.get("dtype") else values
+    return values.astype(message.get("dtype") or values.dtype)
 
 
 def _text(message: Message) -> pd.Categorical:
     levels = pd.Index(message["levels"], dtype=object)
-    column = pd.Categorical.from_codes(message["codes"], levels, ordered=message["ordered"])
+    column = pd.Categorical.from_codes(message["codes"].copy(), levels, ordered=message["ordered"])
     return column.reorder_categories(levels.sort_values()) if message["sort"] else column
 
 

@@ -5,19 +5,22 @@ R from the work: messages, the progress bar and look-ups queue up until R asks.
 """
 
 import ctypes
+import gc
 import io
 import logging
-import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
+import psutil
 
+from omicsprior._cache import cache_folder
 from omicsprior._from_r.calls import answer
 from omicsprior.pathways._bridge import use_host_r
 
@@ -35,9 +38,11 @@ class Job:
         self._look_up = look_up
         self._asked: Future[Any] = Future()
         self._done = threading.Event()
+        self._succeeded = False
         self._thread = threading.Thread(target=self._work, name="omicsprior", daemon=True)
 
     def start(self) -> None:
+        use_host_r(self._in_r(self._look_up))
         self._thread.start()
 
     def next_event(self) -> Event | None:
@@ -62,23 +67,25 @@ class Job:
         while self._thread.is_alive():
             # The interrupt is seen only once the thread stops waiting, for R or for a chain.
             self._asked.cancel()
-            engine = sys.modules.get("omicsprior._engine.cmdstan")
-            if engine is not None and not self._done.is_set():
-                engine.kill_runs("omicsprior-")
+            if not self._done.is_set():
+                _kill_chains()
             self._thread.join(_PATIENCE)
+        use_host_r(self._look_up)
+        if not self._succeeded:
+            # A traceback may hold R's memory, which must be let go on this thread.
+            gc.collect()
         # R may keep this object until it next collects garbage.
         self._request, self._events, self._asked = {}, SimpleQueue(), Future()
 
     def _work(self) -> None:
         try:
-            use_host_r(self._in_r(self._look_up))
             with _captured(self._post):
                 event = {"kind": "value", "value": answer(self._with_r_functions())}
+            self._succeeded = True
         except BaseException as error:
             event = {"kind": "error", "text": str(error), "class": type(error).__name__}
         finally:
             self._done.set()
-            use_host_r(self._look_up)
         self._events.put(event)
 
     def _post(self, kind: str, text: str) -> None:
@@ -96,6 +103,15 @@ class Job:
         options = self._request["options"]
         options["values"] = [self._in_r(v) if callable(v) else v for v in options["values"]]
         return self._request
+
+
+def _kill_chains() -> None:
+    """Only this process's own: R may have started other sessions that are sampling too."""
+    programs = cache_folder("stan").resolve()
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if Path(child.exe()).is_relative_to(programs):
+                child.kill()
 
 
 class _Console(io.TextIOBase):

@@ -48,7 +48,8 @@ def slots(data: AnnData | MuData, key: str) -> dict[str, Any]:
     """What a call wrote under `key`, in an object that came from R with none of it but `uns`."""
     views = {name: _annotations(part) for name, part in modalities(data).items()}
     for name, part in modalities(data).items():
-        views[name]["var"] = _table(part.var.filter(items=[f"{key}_used"]), names=False)
+        mask = pd.DataFrame(part.var).filter(items=[f"{key}_used"])
+        views[name]["var"] = _table(mask, names=False)
     return {
         "type": "slots",
         "result": to_r(data.uns.get(key)),

@@ -49,6 +49,6 @@ export_mofa_hdf5 <- function(x, path, with_data = TRUE, overwrite = FALSE, key =
 #' @export
 export_mofa_slots <- function(x, path, overwrite = FALSE, key = "omicsprior") {
   arguments <- list(data_to_python(as_container(x), whole = TRUE), local_path(path))
-  python("_from_r.files:write_for_muon", arguments, list(overwrite = overwrite, key = key))
+  python("_from_r.files:write", arguments, list(overwrite = overwrite, mofa_key = key))
   invisible(path)
 }

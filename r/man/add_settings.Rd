@@ -37,7 +37,7 @@ compare_ranks(
 
 \item{key}{The \code{key_added} of the analysis.}
 
-\item{enrichment, inclusion}{The enrichments, and the multipliers of the odds of inclusion, to try.}
+\item{enrichment, inclusion}{Enrichments to try, and multipliers of the odds of inclusion.}
 
 \item{reweight}{Reweight the reference's draws, where that is accurate, in place of a refit.}
 

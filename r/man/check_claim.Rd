@@ -20,12 +20,13 @@ check_claim(
 
 \item{factor}{A name such as \code{"Factor2"}, or its number.}
 
-\item{feature}{The claim is that its loading is beyond \code{delta} or, with \code{direction}, has that sign.}
+\item{feature}{The claim is that its loading is beyond \code{delta} or, with \code{direction}, has that
+sign.}
 
 \item{view}{The feature's view, where several have a feature of that name.}
 
-\item{pathway}{The claim is that this pathway, or one of several, is active on the factor or, with
-\code{direction}, that its members move that way.}
+\item{pathway}{The claim is that this pathway, or one of several, is active on the factor or,
+with \code{direction}, that its members move that way.}
 
 \item{delta}{By default, that of the analysis.}
 

@@ -118,7 +118,7 @@ plot_traces(x, factor, save = NULL, key = "omicsprior")
 \item{min_probability}{Leave out pathways that never reach this.}
 }
 \value{
-A plot, invisibly if it was saved. It holds the picture as \code{png} and its size as \code{inches}.
+A plot, invisibly if it was saved. It holds the picture, \code{png}, and its \code{inches}.
 }
 \description{
 The plots are the same as in Python and in the report. Printing one draws it on the current
