@@ -99,7 +99,9 @@ class Story:
             Point(" ".join(map(self._sentence, own.itertuples())), verdict, reason)
             for (verdict, reason), own in major.groupby(["verdict", "reason"], sort=False)
         ]
-        return points + [Point(_minor(own), verdict) for verdict, own in minor.groupby("verdict")]
+        return points + [
+            Point(_minor(own), verdict, _why(own)) for verdict, own in minor.groupby("verdict")
+        ]
 
     def _sentence(self, claim: Any) -> str:
         """A group goes by its lead term; the table of claims names every member."""
@@ -165,7 +167,7 @@ class Story:
             if len(own)
         ]
         if ways:
-            yield Point(f"In {view}, " * (len(self.results.views) > 1) + "; ".join(ways) + ".")
+            yield Point(f"In {view}: " * (len(self.results.views) > 1) + "; ".join(ways) + ".")
 
 
 def _minor(claims: pd.DataFrame) -> str:
@@ -175,6 +177,13 @@ def _minor(claims: pd.DataFrame) -> str:
         if subjects := tuple(claims["label"][claims["kind"] == kind].unique()):
             aspects.setdefault(subjects, []).append(aspect)
     return " ".join(f"The {listed(own)} of {listed(names, 3)}." for names, own in aspects.items())
+
+
+def _why(claims: pd.DataFrame) -> str:
+    if claims["reason"].nunique() == 1:
+        return claims["reason"].iloc[0]
+    settings = claims["setting"][claims["setting"] != ""].value_counts().index
+    return f"Under {listed((f'“{name}”' for name in settings), 2)}." if len(settings) else ""
 
 
 def stories(results: Results, claims: pd.DataFrame) -> list[Story]:

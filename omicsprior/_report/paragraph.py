@@ -6,14 +6,17 @@ from collections.abc import Iterator, Mapping
 from anndata import AnnData
 from mudata import MuData
 
+from omicsprior._inputs.containers import ONLY_VIEW
 from omicsprior._model.prior import ByName, Prior
 from omicsprior._posterior.judgement import MAX_PATHWAY_GAP, MAX_RHAT, MIN_ESS
 from omicsprior._report.words import counted, listed
 from omicsprior._store import DEFAULT_KEY, REFERENCE
 from omicsprior._verdicts.settings import describe
+from omicsprior.pathways._gene_ids import GENE_IDS_TITLE
 from omicsprior.pl._results import Results
 
 _LIKELIHOODS = {"gaussian": "Gaussian", "binary": "probit", "counts": "Poisson log-normal"}
+_UNKNOWN_SOURCE = "[name the source of the gene sets]"
 _SAMPLERS = {"gibbs": "a collapsed Gibbs sampler written in Stan", "nuts": "Stan's NUTS sampler"}
 _SPOKEN_FIELDS = (
     "enrichment",
@@ -84,19 +87,20 @@ def _pathways(results: Results) -> Iterator[str]:
     if table.empty:
         yield "No pathways were used."
         return
-    sources = (
-        listed(results.table("annotation_sources")["origin"])
-        or "[name the source of the gene sets]"
-    )
+    origins = results.table("annotation_sources")["origin"].tolist()
+    mappings = [origin for origin in origins if origin.startswith(GENE_IDS_TITLE)]
+    sources = listed(origin for origin in origins if origin not in mappings) or _UNKNOWN_SOURCE
     members = len(results.table("annotation")[["view", "feature"]].drop_duplicates())
     yield (
         f"The prior used {counted(table['pathway'].nunique(), 'pathway')} from {sources}, "
         f"which covered {counted(members, 'feature')}."
     )
+    if mappings:
+        yield f"Gene names were matched through {mappings[0][0].lower()}{mappings[0][1:]}."
 
 
 def _prior(results: Results) -> Iterator[str]:
-    prior = Prior.from_json(results.rows("settings", setting=REFERENCE)["prior"].iloc[0])
+    prior = _reference(results)
     family = (
         "normal priors"
         if math.isinf(prior.df)
@@ -125,9 +129,33 @@ def _prior(results: Results) -> Iterator[str]:
         yield f"The prior also had {describe(prior, usual)}."
 
 
+def _reference(results: Results) -> Prior:
+    return Prior.from_json(results.rows("settings", setting=REFERENCE)["prior"].iloc[0])
+
+
+def _change(prior: Prior, reference: Prior) -> str:
+    """The changes of the default grid in words, and any other by the name of its field."""
+    kind = "hyperprior scale" if prior.learn_scale else "scale fixed at"
+    odds = prior.inclusion_multiplier / reference.inclusion_multiplier
+    phrases = {
+        ("df",): "normal loadings" if math.isinf(prior.df) else f"{prior.df:g} degrees of freedom",
+        ("scale", "learn_scale"): f"{kind} {_by_view(prior.scale)}",
+        ("enrichment",): f"enrichment {_by_view(prior.enrichment)}",
+        ("inclusion_multiplier",): f"prior odds of a pathway multiplied by {odds:.3g}",
+    }
+    parts = []
+    for names, phrase in phrases.items():
+        undone = prior.replace(**{name: getattr(reference, name) for name in names})
+        if undone != prior:
+            parts.append(phrase)
+        prior = undone
+    return "; ".join(parts + [describe(prior, reference)] * (prior != reference))
+
+
 def _by_view(value: ByName) -> str:
     if isinstance(value, Mapping):
-        return listed(f"{number:.3g} for {view}" for view, number in value.items())
+        named = list(value) != [ONLY_VIEW]
+        return listed(f"{number:.3g}" + f" for {view}" * named for view, number in value.items())
     return f"{value:.3g}"
 
 
@@ -135,8 +163,8 @@ def _sampling(results: Results) -> Iterator[str]:
     info, factors = results.stored.info, results.table("diagnostics", REFERENCE)
     yield (
         f"The posterior was sampled with {_SAMPLERS[info['method']]} ({info['chains']} chains of "
-        f"{factors['sweeps'].iloc[0]:,} iterations, seed {info['seed']}), and draws were aligned "
-        "by sign and permutation."
+        f"{factors['sweeps'].iloc[0]:,} iterations, seed {info['seed']}), and the factors were "
+        "matched across draws and chains."
     )
     gap = f", and its pathway probabilities agreed between chains within {MAX_PATHWAY_GAP}"
     failed = factors["factor"][~factors["converged"]]
@@ -153,7 +181,10 @@ def _sensitivity(results: Results) -> Iterator[str]:
         yield "Sensitivity to the prior was not assessed."
         return
     settings = results.table("settings").set_index("setting").loc[results.stored.settings[1:]]
-    named = (f"{name} ({text})" for name, text in settings["description"].items())
+    named = (
+        f"{name} ({_change(Prior.from_json(text), _reference(results))})"
+        for name, text in settings["prior"].items()
+    )
     yield (
         f"The model was refitted under {counted(len(settings), 'other prior')}"
         + f": {listed(named)}" * bool(len(settings))
@@ -172,9 +203,10 @@ def _sensitivity(results: Results) -> Iterator[str]:
         f"{limit['same_factor']:g}, and a size while its ratio to the reference lay between "
         f"{1 - limit['size_change']:.3g} and {1 / (1 - limit['size_change']):.3g}."
     )
+    counts = verdicts.astype(str).value_counts()
     yield (
-        f"Of {counted(len(verdicts), 'claim')}, {(verdicts == 'robust').sum():,} were robust to "
-        f"the priors tried, {(verdicts == 'sensitive').sum():,} were sensitive (failing under some "
-        f"prior by more than {limit['mc_errors']:g} Monte Carlo errors), and "
-        f"{(verdicts == 'unresolved').sum():,} were unresolved."
+        f"Of {counted(len(verdicts), 'claim')}, we found {counts.get('robust', 0):,} robust to the "
+        f"priors tried, {counts.get('sensitive', 0):,} sensitive (failing under some prior by more "
+        f"than {limit['mc_errors']:g} Monte Carlo errors) and {counts.get('unresolved', 0):,} "
+        "unresolved (not converged, ambiguously matched, or too close to a threshold)."
     )

@@ -6,6 +6,8 @@ from omicsprior.pathways._lookup import Tables, look_up, origin
 from omicsprior.pathways._organisms import orgdb
 from omicsprior.pathways._tidy import tidy, with_labels
 
+GENE_IDS_TITLE = "Gene identifiers"
+
 
 def gene_ids(organism: str = "human", *, refresh: bool = False) -> pd.DataFrame:
     """The identifiers and aliases of an organism's genes, from its OrgDb.
@@ -24,7 +26,7 @@ def gene_ids(organism: str = "human", *, refresh: bool = False) -> pd.DataFrame:
     Columns `id`, `kind` (`SYMBOL`, `ALIAS`, `ENSEMBL`, `ENTREZID`, ...), `symbol` and `origin`.
     """
     tables = look_up("ids", orgdb(organism), refresh=refresh)
-    return with_labels(tables["ids"], origin=origin(tables, "Gene identifiers"))
+    return with_labels(tables["ids"], origin=origin(tables, GENE_IDS_TITLE))
 
 
 def from_orgdb(members: pd.DataFrame, tables: Tables, title: str, organism: str) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """A stored result as plots and the report look things up in it."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from numbers import Real
@@ -12,7 +13,7 @@ from mudata import MuData
 from omicsprior import _store
 from omicsprior._inputs import modalities
 from omicsprior._inputs.messages import a_few
-from omicsprior._inputs.options import as_names, for_view
+from omicsprior._inputs.options import as_names
 from omicsprior._posterior.draws import Draws
 from omicsprior._store import REFERENCE
 
@@ -21,6 +22,7 @@ type Factor = str | int | float
 
 UNCONVERGED = "†"
 _SYMBOL_COLUMNS = ("symbol", "gene_symbol", "gene_symbols", "gene_name", "feature_name")
+_IDENTIFIER = re.compile(r"ENS[A-Z]*G\d[\d._]*|\d+")
 _MADE_BY = {
     "tipping": "Run `op.tl.tipping` first.",
     "variance_by_group": "Fit with `group=` a column of `obs`.",
@@ -138,7 +140,7 @@ class Results:
         return top.sort_values("mean", ascending=False, kind="stable")
 
     def labels(self, view: str, features: Iterable[str], column: str | None = None) -> list[str]:
-        """A gene's symbol replaces its Ensembl id, and stands beside any other name."""
+        """A gene's symbol replaces its Ensembl or Entrez id, and stands beside any other name."""
         names = list(features)
         symbols = self._symbols(view, column).reindex(names).fillna("")
         return [_label(name, symbol) for name, symbol in zip(names, symbols, strict=True)]
@@ -148,15 +150,22 @@ class Results:
         if column is not None and not any(column in part.var for part in parts.values()):
             raise ValueError(f"`gene_symbols`: no view has a `var` column {column!r}.")
         var = parts[view].var if view in parts else pd.DataFrame()
-        fitted_with = self.options.get("gene_column")
-        usual = (*_SYMBOL_COLUMNS, for_view("", fitted_with, view, [*self.views, *parts]))
-        found = next((name for name in ([column] if column else usual) if name in var), None)
+        found = next(
+            (name for name in ([column] if column else _SYMBOL_COLUMNS) if name in var), None
+        )
         if found is None:
-            return pd.Series(dtype=object)
+            return self._matched_genes.get(view, pd.Series(dtype=object))
         return pd.Series(var[found])[~var.index.duplicated()].dropna().astype(str)
+
+    @cached_property
+    def _matched_genes(self) -> dict[str, pd.Series]:
+        """By view, the pathways' name for each feature that stands for exactly one gene."""
+        links = self.table("annotation")[["view", "feature", "gene_name"]].drop_duplicates()
+        links = links.drop_duplicates(["view", "feature"], keep=False).astype(str)
+        return {view: own.set_index("feature")["gene_name"] for view, own in links.groupby("view")}
 
 
 def _label(name: str, symbol: str) -> str:
-    if symbol in ("", name):
+    if symbol in ("", name) or _IDENTIFIER.fullmatch(symbol):
         return name
-    return symbol if name.startswith("ENS") else f"{name} ({symbol})"
+    return symbol if _IDENTIFIER.fullmatch(name) else f"{name} ({symbol})"

@@ -44,7 +44,7 @@ def test_the_command_page_lists_every_flag(command, capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_names_and_links_lead_somewhere(page):
     content = page.read_text(encoding="utf-8")
-    names = re.findall(r"\bop((?:\.\w+)+)", content)
+    names = re.findall(r"\bop((?:\.(?!X\b)\w+)+)", content)  # X stands for any name
     unknown = [
         name
         for name in names

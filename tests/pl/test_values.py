@@ -97,6 +97,14 @@ def test_symbols_stand_beside_feature_names(fitted):
     assert "GENE3 (gene3)" in row_names(ax).values()
 
 
+def test_an_ensembl_id_gives_way_to_the_gene_it_was_matched_to(fitted):
+    study = fitted.copy()
+    for name in ("loadings", "annotation"):
+        table = study.uns["omicsprior"][name]
+        table["feature"] = table["feature"].cat.rename_categories({"GENE3": "ENSG00000000003.7"})
+    assert "GENE3" in row_names(op.pl.loadings(study, response_factor(study), view="rna")).values()
+
+
 def test_pathway_map_shows_the_planted_pathways_with_their_directions(fitted):
     ax = op.pl.pathways(fitted, min_probability=0.9)
     up, _, mixed, _ = (part for part in ax.collections if isinstance(part, PathCollection))

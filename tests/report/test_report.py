@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import omicsprior as op
@@ -105,9 +106,22 @@ def test_the_methods_paragraph_has_the_facts_of_the_run(fitted, analysed):
     ):
         assert fact in single
     robust = (op.get.claims(analysed)["verdict"] == "robust").sum()
-    for fact in ("3 other priors", "no enrichment (enrichment = 1.05)", f"{robust} were robust"):
+    for fact in (
+        "3 other priors",
+        "no enrichment (enrichment 1.05)",
+        "(membership = mixture)",
+        f"found {robust} robust",
+    ):
         assert fact in whole
     assert "adjusted" not in whole
+
+
+def test_a_table_of_gene_identifiers_is_not_named_as_the_source_of_the_pathways(fitted):
+    study = fitted.copy()
+    origins = pd.DataFrame({"origin": ["Gene identifiers of 2022 (org.Hs.eg.db 3.16.0)"]})
+    study.uns["omicsprior"]["annotation_sources"] = origins
+    assert "pathways from [name the source" in op.methods(study)
+    assert "matched through gene identifiers of 2022" in op.methods(study)
 
 
 def test_one_view_with_no_pathways_and_a_prior_of_its_own(messy, tmp_path):
