@@ -26,7 +26,6 @@ _IDENTIFIER = re.compile(r"ENS[A-Z]*G\d[\d._]*|\d+")
 _MADE_BY = {
     "tipping": "Run `op.tl.tipping` first.",
     "variance_by_group": "Fit with `group=` a column of `obs`.",
-    "covariance": "Plot the object that was fitted, not the projected one.",
 }
 
 
@@ -44,8 +43,9 @@ class Results:
     def table(self, name: str, setting: str | None = None) -> pd.DataFrame:
         """Shared between callers, so never to be changed in place."""
         if name not in self.stored:
-            projected = self.stored.info["kind"] == "projection"
-            cure = _MADE_BY.get("covariance" if projected else name, "Run `op.tl.sensitivity`.")
+            cure = _MADE_BY.get(name, "Run `op.tl.sensitivity` first.")
+            if self.stored.info["kind"] == "projection":
+                cure = "A projection has only scores: use the object that was fitted."
             raise ValueError(f"The result in uns[{self.stored.key!r}] has no {name!r}. {cure}")
         if (name, setting) not in self._tables:
             self._tables[name, setting] = self.stored.table(name, setting)
