@@ -44,13 +44,12 @@ test_that("sources merge, and regulons are graded", {
 })
 
 test_that("thirty analyses with look-ups between them do not grow in memory", {
-  used_mb <- function() {
-    gc()
-    reticulate::py_run_string("import gc; gc.collect()")
-    ps::ps_memory_info()[["rss"]] / 2^20
-  }
+  # Live memory on each side. The size of the process also follows the allocator's spare blocks.
+  in_r <- function() sum(gc()[, 2])
+  tracemalloc <- reticulate::import("tracemalloc")
+  withr::defer(tracemalloc$stop())
   collection <- gene_sets(study$pathways)
-  # 8 MB that every call hands to Python: were they kept, twenty calls would keep 160 MB.
+  # Every call hands Python another 8 MB, so that keeping even one would show.
   padded <- function() {
     x <- as_experiment(study$views$rna)
     metadata(x)$other <- list(format_version = 1, kind = "fit", values = matrix(runif(1e6), 1e3))
@@ -58,8 +57,11 @@ test_that("thirty analyses with look-ups between them do not grow in memory", {
   }
   for (round in 1:30) {
     x <- quick_fit(padded(), pathways_gene_sets(collection))
-    if (round == 10) before <- used_mb()
+    if (round == 10) before <- in_r()
+    if (round == 27) tracemalloc$start()
   }
+  reticulate::import("gc")$collect()
+  expect_lt(tracemalloc$get_traced_memory()[[1]] / 2^20, 4)
+  expect_lt(in_r() - before, 4)
   expect_identical(factor_scores(x), factor_scores(rna_fit()))
-  expect_lt(used_mb() - before, 40)
 })
