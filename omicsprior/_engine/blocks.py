@@ -2,14 +2,22 @@
 
 import hashlib
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from omicsprior._engine import cmdstan
 from omicsprior._engine.output import Arrays, Sizes, read_block
 from omicsprior._engine.stan_json import document
+
+
+class Task(Protocol):
+    def run(self) -> Arrays: ...
+
+    def identity(self) -> tuple[bytes, ...]:
+        """Everything that decides the result."""
 
 
 @dataclass(frozen=True)
@@ -25,23 +33,27 @@ class Block:
         text = cmdstan.printed(program, document(*self.parts), self.seed, self.tag)
         return read_block(text, self.sizes)
 
-    def file_name(self) -> str:
-        """Named by everything that decides the result, so other work is never taken for it."""
-        digest = hashlib.sha256(f"{cmdstan.source_digest()} {self.seed}".encode())
-        for part in self.parts:
-            digest.update(part)
-        return f"{digest.hexdigest()}.npz"
+    def identity(self) -> tuple[bytes, ...]:
+        return (f"block {self.seed}".encode(), *self.parts)
 
 
-def load_block(path: Path) -> Arrays:
+def file_name(task: Task) -> str:
+    """Named by its content, so that work on other data or settings is never taken for it."""
+    digest = hashlib.sha256(f"{version('omicsprior')} {cmdstan.source_digest()}".encode())
+    for part in task.identity():
+        digest.update(part)
+    return f"{digest.hexdigest()}.npz"
+
+
+def load_result(path: Path) -> Arrays:
     with np.load(path) as saved:
         return dict(saved)
 
 
-def save_block(path: Path, block: Arrays, tag: str) -> None:
+def save_result(path: Path, result: Arrays, tag: str) -> None:
     """The file is whole or absent, whenever the run is killed."""
     partial = path.with_suffix(f".{tag}.partial")
-    arrays: dict[str, Any] = block
+    arrays: dict[str, Any] = result
     with partial.open("wb") as file:
         np.savez(file, **arrays)
     partial.replace(path)

@@ -1,36 +1,20 @@
 """One Gibbs chain: its state, and the draws that it has kept."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from omicsprior._engine.blocks import Block, derived_seed
-from omicsprior._engine.layout import Layout
-from omicsprior._engine.output import Arrays, Sizes
+from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import Round
 from omicsprior._engine.scores import sample_scores
 from omicsprior._engine.stan_json import encode
+from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers
-from omicsprior._model.prior_arrays import PriorArrays
-from omicsprior._model.problem import Problem
 from omicsprior._posterior.variance import score_rows
 
 _STATE = ("scores", "effects", "loadings", "noise", "scale", "active", "donor_share", "step_size")
 _WHOLE_BLOCK = ("picked", "times_picked")
-
-
-@dataclass(frozen=True)
-class Target:
-    """One posterior, ready for Stan."""
-
-    problem: Problem
-    prior: PriorArrays
-    layout: Layout
-    parts: tuple[bytes, ...]
-    sizes: Sizes
-    block_sweeps: int
-    """The longest block: long enough to repay reading the data, short enough to show progress."""
 
 
 def start_data(state: Arrays) -> dict[str, Any]:
@@ -65,10 +49,8 @@ class Chain:
         self._blocks_run = 0
         self._sweeps = 0
 
-    def run_block(
-        self, n_warmup: int, n_draws: int, thin: int, target: Target | None = None
-    ) -> Arrays:
-        target = target or self.target
+    def run_block(self, n_warmup: int, n_draws: int, thin: int) -> Arrays:
+        target = self.target
         lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
         parts = (*target.parts, encode(start_data(self.state) | lengths))
         seed = derived_seed(*self._identity, self._blocks_run)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import cmdstanpy
+import joblib
 import numpy as np
 import psutil
 from filelock import FileLock
@@ -46,6 +47,12 @@ def cmdstan_folder() -> Path:
             "cxx-compiler make` or `python -m cmdstanpy.install_cmdstan`, or point the CMDSTAN "
             "environment variable at it."
         ) from error
+
+
+def install() -> None:
+    """Download and build CmdStan in the user's home folder."""
+    if not cmdstanpy.install_cmdstan(cores=joblib.cpu_count()):
+        raise SamplingError("CmdStan could not be installed. It needs a C++ compiler and make.")
 
 
 def toolchain_path() -> str:
@@ -109,7 +116,9 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
                     Path(scratch, f"{name}.stan"), cpp_options=options
                 )
         except (ValueError, RuntimeError) as error:
-            raise SamplingError(f"Compiling failed; try `omicsprior doctor`.\n{error}") from error
+            raise SamplingError(
+                f"Compiling failed; try `omicsprior doctor`.\n{str(error)[-1500:]}"
+            ) from error
         partial = target.with_suffix(".partial")
         shutil.copy(built, partial)
         partial.replace(target)

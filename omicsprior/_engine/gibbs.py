@@ -1,24 +1,27 @@
 """One fit by the Gibbs sampler: chains that start apart and run until they agree, within a budget."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import fields
+from functools import partial
 
 import numpy as np
 
 from omicsprior._arrays import Floats, Ints
-from omicsprior._engine.chain import Chain, Target
+from omicsprior._engine.blocks import derived_seed
+from omicsprior._engine.chain import Chain
+from omicsprior._engine.target import Target
+from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._engine.finish import finished_fit, score_moments
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
-from omicsprior._engine.schedule import rounds, warmup_length
+from omicsprior._engine.schedule import is_stuck, rounds, warmup_length
 from omicsprior._engine.scores import sample_scores
-from omicsprior._engine.start import random_state
+from omicsprior._engine.start import starting_states
 from omicsprior._engine.workers import Workers
 from omicsprior._posterior.alignment import Labels, align
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
-from omicsprior._posterior.judgement import judge
+from omicsprior._posterior.judgement import judge, within_limits
 from omicsprior._threads import thread_map
 
 _DRAWS_FOR_ALL_SAMPLES = 25
@@ -29,25 +32,33 @@ HOOK = None
 def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
     problem, prior = target.problem, target.prior
     chains = [Chain(target, workers, (sampling.seed, name, c)) for c in range(sampling.chains)]
-    warmup = warmup_length(sampling.max_sweeps)
+    warmup = warmup_length(
+        sampling.max_sweeps, latent=target.layout.observations["outcome"].size > 0
+    )
     workers.expect(warmup * len(chains))
 
-    def begin(chain: Chain) -> None:
-        chain.state = random_state(target, chain.rng)
-        chain.warm_up(warmup)
+    seed = derived_seed(sampling.seed, name, "search")
+    for chain, state in zip(chains, starting_states(target, seed, sampling, workers), strict=True):
+        chain.state = state
+    workers.side_by_side(partial(Chain.warm_up, sweeps=warmup), chains)
 
-    _in_each(chains, begin)
     done = 0
-    for step in rounds(sampling.max_sweeps - warmup):
+    steps = list(rounds(sampling.max_sweeps - warmup))
+    for step in steps:
         workers.expect((step.end - done) * len(chains))
         done = step.end
-        _in_each(chains, lambda chain, step=step: chain.extend(step))
+        workers.side_by_side(partial(Chain.extend, to=step), chains)
         draws, labels = align([_unaligned(chain) for chain in chains], prior.factor_class)
-        convergence = judge(draws, problem.view_slices)
+        # The scores are few and usually the last to converge, so they are looked at first.
+        scores = rhat_and_ess(draws.scores)
+        passed, ess = within_limits([scores])
+        stuck = is_stuck(done, ess[~passed])
         if HOOK:
-            HOOK(warmup + done, draws, convergence, chains)
-        if convergence.converged.all():
-            break
+            HOOK(warmup + done, draws, judge(draws, problem.view_slices, scores), chains)
+        if passed.all() or stuck or step is steps[-1]:
+            convergence = judge(draws, problem.view_slices, scores)
+            if convergence.converged.all() or stuck:
+                break
 
     if draws.scores.shape[2] == problem.n_samples:
         moments = score_moments(draws.scores, convergence.mode)
@@ -55,12 +66,6 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         moments = _moments_of_all_samples(chains, labels, convergence.mode)
     membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
     return finished_fit(problem, prior, draws, convergence, moments, membership, warmup + done)
-
-
-def _in_each(chains: Sequence[Chain], action: Callable[..., None]) -> None:
-    """These threads only wait: the workers decide how many blocks run at once."""
-    with ThreadPoolExecutor(len(chains)) as pool:
-        list(pool.map(action, chains))
 
 
 def _unaligned(chain: Chain) -> Arrays:
@@ -90,7 +95,7 @@ def _moments_of_all_samples(
     parts = []
     for start in range(0, problem.n_samples, _SAMPLES_AT_ONCE):
         samples = np.arange(start, min(start + _SAMPLES_AT_ONCE, problem.n_samples))
-        scores = thread_map(lambda c, samples=samples: aligned(c, samples), range(len(chains)))  # type: ignore[misc]
+        scores = thread_map(partial(aligned, samples=samples), range(len(chains)))
         parts.append(score_moments(scores, mode))
     means, sds = zip(*parts, strict=True)
     return np.concatenate(means), np.concatenate(sds)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import joblib
 import psutil
@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from omicsprior._engine import cmdstan
 from omicsprior._engine.gibbs import fit_by_gibbs
 from omicsprior._engine.layout import lay_out
+from omicsprior._engine.nuts import fit_by_nuts, refuse_unsuitable
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.target import encode_layout, make_target
 from omicsprior._engine.workers import Workers
@@ -25,6 +26,9 @@ def sample(
     problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling
 ) -> Iterator[tuple[str, Fit]]:
     """Each setting's fit, in the order given. Its random stream comes from the seed and its name."""
+    if sampling.method == "nuts":
+        for name, prior in settings.items():
+            refuse_unsuitable(problem, name, prior)
     n_cores = sampling.n_jobs or joblib.cpu_count()
     memory = psutil.virtual_memory().available // 2
     n_jobs = max(1, min(n_cores, memory // chain_bytes(problem)))
@@ -48,14 +52,18 @@ def sample(
                 name, prior = waiting.popleft()
                 running.append((name, fits.submit(fit_one, name, prior)))
             name, future = running.popleft()
+            # An untimed wait cannot be interrupted on Windows, or from R.
+            while not wait([future], timeout=0.2).done:
+                pass
             yield name, future.result()
 
 
 def _fitter(
     problem: Problem, sampling: Sampling, workers: Workers
 ) -> Callable[[str, PriorArrays], Fit]:
-    layout = lay_out(problem)
+    layout = lay_out(problem, compress=sampling.method == "gibbs")
     encoded = encode_layout(layout)
-    return lambda name, prior: fit_by_gibbs(
+    fit = fit_by_gibbs if sampling.method == "gibbs" else fit_by_nuts
+    return lambda name, prior: fit(
         make_target(problem, layout, encoded, prior), name, sampling, workers
     )

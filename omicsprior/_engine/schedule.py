@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-WARMUP = 200
+from omicsprior._arrays import Floats
+
+_WARMUP = 100
 _FIRST_THIN = 4
 _LEAST_DRAWS = 100
 _MOST_DRAWS = 200
 _GROWTH = 1.5
 _DISCARDED = 0.25
+_PATIENCE = 2_000
+_STUCK_ESS = 10
 
 
 @dataclass(frozen=True)
@@ -21,8 +25,18 @@ class Round:
     """The draws are those at `range(first_kept, end + 1, thin)`."""
 
 
-def warmup_length(max_sweeps: int) -> int:
-    return min(WARMUP, max_sweeps // 3)
+def warmup_length(max_sweeps: int, *, latent: bool) -> int:
+    """The search sees a latent layer only roughly, so chains that have one need longer to settle."""
+    return min(_WARMUP * (1 + latent), max_sweeps // 3)
+
+
+def search_tries(max_sweeps: int) -> int:
+    return min(100, max_sweeps // 400)
+
+
+def is_stuck(sweeps: int, lagging_ess: Floats) -> bool:
+    """Chains in rival modes are worth about one draw each, however long they run."""
+    return sweeps >= _PATIENCE and len(lagging_ess) > 0 and bool(lagging_ess.min() < _STUCK_ESS)
 
 
 def rounds(budget: int) -> Iterator[Round]:

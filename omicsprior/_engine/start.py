@@ -1,26 +1,100 @@
-"""Where a chain starts: at a random point of its own."""
+"""Where chains start: each at a point of its own, scattered about a mode that the search found."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.linalg import expm
+from threadpoolctl import threadpool_limits
 
-from omicsprior._engine.chain import Target
+from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
+from omicsprior._engine.schedule import search_tries
+from omicsprior._engine.search.landscape import Landscape, survey
+from omicsprior._engine.search.lanes import best_modes
+from omicsprior._engine.search.point import Point
+from omicsprior._engine.target import Target
+from omicsprior._engine.workers import Workers
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._threads import cores
+
+_TURN = 0.3  # radians by which each factor is turned towards the others
+_TAU_SCATTER = 0.3
+_LOADING_SCATTER = 2.0  # posterior standard deviations
 
 
-def random_state(target: Target, rng: np.random.Generator) -> Arrays:
-    sizes, prior = target.sizes, target.prior
-    view_scale = prior.scale * (0.3 if prior.learn_scale else 1)
-    scale = np.repeat(view_scale[:, None], sizes.factors, axis=1)
-    active = rng.random(prior.inclusion.shape) < prior.inclusion
-    first_entry = np.flatnonzero(np.diff(prior.slot, prepend=-1))
-    spread = scale[target.problem.feature_view] * (prior.base > 0)[:, None]
-    return {
-        "scores": rng.standard_normal((sizes.rows, sizes.factors), np.float32),
-        "effects": np.zeros((sizes.features, sizes.effects), np.float32),
-        "loadings": (spread * rng.standard_normal(spread.shape)).astype(np.float32),
-        "noise": np.ones(sizes.features, np.float32),
-        "scale": scale,
-        "active": active,
-        "donor_share": np.full(sizes.factors, 0.3 if sizes.donors else 0.0),
-        "picked": first_entry + 1,
-        "step_size": np.float32(0.3),
-    }
+@dataclass(frozen=True)
+class Search:
+    """The task that finds the starting states of one fit. Its arrays have the chain first."""
+
+    land: Landscape
+    prior: PriorArrays
+    has_donors: bool
+    chains: int
+    tries: int
+    seed: int
+    threads: int
+    parts: tuple[bytes, ...]
+
+    def run(self) -> Arrays:
+        cores.set(self.threads)
+        # Zeros forced on the loadings would leave the search nowhere to go.
+        soft = replace(self.prior, base=np.ones_like(self.prior.base))
+        rng = np.random.default_rng([self.seed, 1])
+        with threadpool_limits(1):
+            modes = best_modes(self.land, soft, self.seed, self.tries)
+            states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
+        return {name: np.array([state[name] for state in states]) for name in states[0]}
+
+    def identity(self) -> tuple[bytes, ...]:
+        return (f"search {self.seed} {self.chains} {self.tries}".encode(), *self.parts)
+
+    def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
+        """Far wider than the posterior: factors turned, scales and loadings jittered, pathways redrawn."""
+        prior, n_factors = self.prior, mode.scores.shape[1]
+        coefficients, noise, scale = [], [], []
+        for fit, slab in zip(mode.views, self.land.slabs, strict=True):
+            jitter = (
+                _LOADING_SCATTER * np.sqrt(fit.variances) * rng.standard_normal(fit.variances.shape)
+            )
+            unit = np.sqrt(fit.noise) if slab.binary else np.float32(1)
+            coefficients.append(((fit.coefficients + jitter) / unit).T)
+            noise.append(fit.noise / unit**2)
+            scale.append(
+                fit.tau * np.exp(prior.learn_scale * _TAU_SCATTER * rng.standard_normal(n_factors))
+            )
+        angles = (
+            np.triu(rng.standard_normal((n_factors, n_factors)), 1) * _TURN / np.sqrt(n_factors)
+        )
+        # Each factor takes in the others in proportion to its own size, so that a dead one stays small.
+        size = np.linalg.norm(np.vstack(coefficients)[:, -n_factors:], axis=0)
+        turn = expm(angles - angles.T) * size / size[:, None]
+        state = {
+            "scores": mode.scores @ np.linalg.inv(turn).T,
+            "effects": np.vstack(coefficients)[:, :-n_factors],
+            "loadings": np.vstack(coefficients)[:, -n_factors:] @ turn,
+            "noise": np.concatenate(noise),
+            "donor_share": rng.uniform(0.1, 0.9, n_factors) * self.has_donors,
+            "step_size": 0.4,
+        }
+        return {name: np.asarray(values, np.float32) for name, values in state.items()} | {
+            "scale": np.array(scale),
+            "active": rng.random(prior.inclusion.shape) < prior.inclusion,
+            "picked": np.flatnonzero(np.diff(prior.slot, prepend=-1)) + 1,
+        }
+
+
+def starting_states(
+    target: Target, seed: int, sampling: Sampling, workers: Workers
+) -> list[Arrays]:
+    search = Search(
+        land=survey(target.problem, target.layout),
+        prior=target.prior,
+        has_donors=target.sizes.donors > 0,
+        chains=sampling.chains,
+        tries=search_tries(sampling.max_sweeps),
+        seed=seed,
+        threads=1 if sampling.executor else cores.get(),
+        parts=target.parts,
+    )
+    states = workers.run(search)
+    return [{name: values[c] for name, values in states.items()} for c in range(sampling.chains)]

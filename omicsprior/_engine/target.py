@@ -1,8 +1,8 @@
 """Tune the sweep to a problem's size, and encode what every block of a fit shares."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from omicsprior._engine.chain import Target
 from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Sizes
 from omicsprior._engine.prior_data import neighbour_data, prior_data
@@ -10,8 +10,21 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 
-TUNING: dict[str, Any] = {"score_relaxation": -0.5, "loading_relaxation": -0.5, "n_leapfrog": 5}
+TUNING: dict[str, Any] = {"score_relaxation": -0.5, "loading_relaxation": -0.5, "n_leapfrog": 10}
 _BLOCK_CELLS = 5e9
+
+
+@dataclass(frozen=True)
+class Target:
+    """One posterior, ready for Stan."""
+
+    problem: Problem
+    prior: PriorArrays
+    layout: Layout
+    parts: tuple[bytes, ...]
+    sizes: Sizes
+    block_sweeps: int
+    """The longest block: long enough to repay reading the data, short enough to show progress."""
 
 
 def encode_layout(layout: Layout) -> bytes:
@@ -19,11 +32,15 @@ def encode_layout(layout: Layout) -> bytes:
 
 
 def make_target(
-    problem: Problem, layout: Layout, encoded_layout: bytes, prior: PriorArrays
+    problem: Problem,
+    layout: Layout,
+    encoded_layout: bytes,
+    prior: PriorArrays,
+    *,
+    scan_period: int | None = None,
 ) -> Target:
     shapes, variables = layout.shapes, prior_data(prior)
-    # Scanning every indicator should cost less than the rest of the sweep.
-    scan_period = 1 if variables["n_slots"] < 2 * problem.n_features else 4
+    scan_period = scan_period or _scan_period(variables["n_slots"] / problem.n_features)
     setting = encode(variables | neighbour_data(prior) | TUNING | {"scan_period": scan_period})
     sizes = Sizes(
         rows=shapes["n_rows"],
@@ -40,3 +57,8 @@ def make_target(
         100, int(_BLOCK_CELLS / (cells + 100 * problem.n_features * problem.n_factors))
     )
     return Target(problem, prior, layout, (encoded_layout, setting), sizes, block_sweeps)
+
+
+def _scan_period(pathways_per_feature: float) -> int:
+    """Scanning every indicator should cost less than the rest of the sweep."""
+    return 1 if pathways_per_feature < 6 else 2 if pathways_per_feature < 15 else 4

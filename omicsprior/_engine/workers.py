@@ -2,7 +2,7 @@
 
 import threading
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Self
@@ -10,7 +10,7 @@ from typing import Self
 from tqdm.auto import tqdm
 
 from omicsprior._engine import cmdstan
-from omicsprior._engine.blocks import Block, load_block, save_block
+from omicsprior._engine.blocks import Task, file_name, load_result, save_result
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 
@@ -49,27 +49,33 @@ class Workers:
             self._executor.shutdown()
         self._bar.close()
 
-    def call(self, task: Callable[[], Arrays]) -> Arrays:
+    def _call(self, task: Task) -> Arrays:
         with self._lock:
             if self._closed:
                 raise CancelledError
-            future = self._executor.submit(task)
+            future = self._executor.submit(task.run)
             self._pending.add(future)
         try:
             return future.result()
         finally:
             self._pending.discard(future)
 
-    def run(self, block: Block) -> Arrays:
-        """The block's result: from the checkpoint folder if it is there, else sampled and kept."""
+    def run(self, task: Task) -> Arrays:
+        """The result: from the checkpoint folder if it is there, else computed and kept."""
         if self._checkpoint is None:
-            return self.call(block.run)
-        path = self._checkpoint / block.file_name()
+            return self._call(task)
+        path = self._checkpoint / file_name(task)
         if path.exists():
-            return load_block(path)
-        result = self.call(block.run)
-        save_block(path, result, self.tag)
+            return load_result(path)
+        result = self._call(task)
+        save_result(path, result, self.tag)
         return result
+
+    @staticmethod
+    def side_by_side[T, R](action: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """For actions that call `run`. These threads only wait; the executor limits the work."""
+        with ThreadPoolExecutor(len(items)) as pool:
+            return list(pool.map(action, items))
 
     def expect(self, sweeps: int) -> None:
         with self._lock:

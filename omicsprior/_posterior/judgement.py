@@ -1,6 +1,7 @@
 """Whether each factor has converged, and which chains found the same factor."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -19,23 +20,41 @@ _SHARE = 0.99
 _RIVAL_COSINE = 0.95
 
 
-def judge(draws: Draws, view_slices: Sequence[slice]) -> Convergence:
+type Diagnostics = tuple[Floats, Floats]
+"""R-hat and bulk ESS, each (quantities, factors)."""
+
+
+def judge(
+    draws: Draws, view_slices: Sequence[slice], scores: Diagnostics | None = None
+) -> Convergence:
     """A factor has converged when 99% of its scores, and of its loadings in each view, meet the
     limits on R-hat and ESS, and the chains agree on its pathway probabilities."""
     loading_rhat, loading_ess = (part.T for part in rhat_and_ess(draws.loadings.swapaxes(2, 3)))
-    score_rhat, score_ess = (part.T for part in rhat_and_ess(draws.scores.swapaxes(2, 3)))
-    rhats = [score_rhat, *(loading_rhat[view] for view in view_slices)]
-    esses = [score_ess, *(loading_ess[view] for view in view_slices)]
-    rhat = np.max(
-        [np.quantile(part, _SHARE, axis=0, method="inverted_cdf") for part in rhats], axis=0
-    )
-    ess = -np.max(
-        [np.quantile(-part, _SHARE, axis=0, method="inverted_cdf") for part in esses], axis=0
-    )
+    by_view = [(loading_rhat[view], loading_ess[view]) for view in view_slices]
+    groups = [scores or rhat_and_ess(draws.scores), *by_view]
+    passed, ess = within_limits(groups)
+    rhat = _worst([rhat for rhat, _ in groups])
     gap = np.ptp(expit(draws.log_odds).mean(axis=1), axis=0).max(axis=0, initial=0)
-    converged = (rhat <= MAX_RHAT) & (ess >= MIN_ESS) & (gap <= MAX_PATHWAY_GAP)
+    converged = passed & (gap <= MAX_PATHWAY_GAP)
     return Convergence(
         converged, rhat, ess, gap, loading_rhat, loading_ess, _modes(draws, converged)
+    )
+
+
+def unconverged(convergence: Convergence) -> Convergence:
+    """For a fit that has failed in a way that R-hat cannot see."""
+    return replace(convergence, converged=np.zeros_like(convergence.converged))
+
+
+def within_limits(groups: Sequence[Diagnostics]) -> tuple[Bools, Floats]:
+    """For each factor, whether 99% of every group meets both limits; and the ESS that 99% reach."""
+    shares = [((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).mean(axis=0) for rhat, ess in groups]
+    return np.min(shares, axis=0) >= _SHARE, -_worst([-ess for _, ess in groups])
+
+
+def _worst(groups: Sequence[Floats]) -> Floats:
+    return np.max(
+        [np.quantile(part, _SHARE, axis=0, method="inverted_cdf") for part in groups], axis=0
     )
 
 

@@ -87,3 +87,14 @@ matrix row_range(matrix x, array[] int start, int part) {
 vector element_range(vector x, array[] int start, int part) {
   return x[start[part] : (start[part + 1] - 1)];
 }
+
+// sum(log(x)), with one logarithm for every four elements.
+real sum_of_logs(vector x) {
+  int n = rows(x) %/% 4;
+  vector[n] joined = x[1 : n] .* x[(n + 1) : (2 * n)] .* x[(2 * n + 1) : (3 * n)] .* x[(3 * n + 1) : (4 * n)];
+  real total = sum(log(joined));
+  for (i in (4 * n + 1) : rows(x)) {
+    total += log(x[i]);
+  }
+  return total;
+}

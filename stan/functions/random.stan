@@ -4,8 +4,14 @@ int accept_rng(real log_ratio) {
   return log(uniform_rng(0, 1)) < log_ratio;
 }
 
+// True with probability exp(-penalty). Also for NaN, which must leave a rejection loop to be noticed.
+int survives_rng(real penalty) {
+  real u = uniform_rng(0, 1);
+  return u < 1 - penalty || !(log(u) > -penalty);
+}
+
 int index_rng(int n) {
-  return min(n, 1 + to_int(n * uniform_rng(0, 1)));
+  return 1 + to_int(n * uniform_rng(0, 1)) % n;
 }
 
 vector normals_rng(int n) {
@@ -24,7 +30,7 @@ real unit_gamma_rng(real shape) {
     real x = std_normal_rng();
     real u = uniform_rng(0, 1);
     real v = (1 + c * x) * square(1 + c * x);
-    if (v > 0 && (u < 1 - 0.0331 * square(square(x)) || log(u) < 0.5 * x * x + d * (1 - v + log(v)))) {
+    if (!(v <= 0) && (u < 1 - 0.0331 * square(square(x)) || log(u) < 0.5 * x * x + d * (1 - v + log(v)))) {
       return shape < 1 ? d * v * exp(log(uniform_rng(0, 1)) / shape) : d * v;
     }
   }
@@ -42,7 +48,7 @@ real normal_above_rng(real bound) {
   real rate = 0.5 * (bound + sqrt(square(bound) + 4));
   while (1) {
     real x = bound + exponential_rng(rate);
-    if (exponential_rng(1) > 0.5 * square(x - rate)) {
+    if (survives_rng(0.5 * square(x - rate))) {
       return x;
     }
   }

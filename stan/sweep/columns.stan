@@ -15,18 +15,24 @@ matrix[n_features, n_columns] products; // B = Y'[X F]
   }
 }
 
+int renewed = index_rng(n_factors);
 for (column in 1 : n_columns) {
+  int k = column - n_effects;
   tuple(vector[n_features], vector[n_features]) evidence
     = column_evidence(column, coefficients, products, grams, noise, view_start);
   vector[n_features] loadings = coefficients[ : , column];
   vector[n_features] old_variance = effect_variance;
   vector[n_features] variance = effect_variance;
-  if (column > n_effects) {
-    int k = column - n_effects;
+  vector[n_features] xi;
+  if (k > 0) {
 #include sweep/factor_prior.stan
   }
-  coefficients[ : , column] = loadings_rng(loadings, evidence.1, evidence.2, old_variance, variance,
-                                           loading_relaxation);
+  loadings = loadings_rng(loadings, evidence.1, evidence.2, old_variance, variance, loading_relaxation);
+  coefficients[ : , column] = loadings;
+  if (k > 0 && keeps_chi) {
+    variance = variance ./ xi;
+    chi[k] = tail_partner(xi, loadings, variance, df);
+  }
 }
 
 residual = residual_squares(squares, coefficients, products, grams, view_start);

@@ -16,7 +16,12 @@ if (n_pathways > 0 && df > 0 && !hard_constraint) {
 }
 vector[n_features] boost = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
 old_variance = unit .* boost;
-vector[n_features] xi = tails_rng(loadings, old_variance, df);
+if (keeps_chi) {
+  chi[k] = k == renewed ? chi_squares_rng(n_features, df + 1) : dealt_anew_rng(chi[k]);
+  xi = tail_partner(chi[k], loadings, old_variance, df);
+} else {
+  xi = tails_rng(loadings, old_variance, df);
+}
 old_variance = old_variance .* xi;
 
 // With xi held and the loadings integrated out.

@@ -7,18 +7,18 @@ real log_rate_rng(real count, real mean, real noise) {
   real shifted = mean + noise * count;
   real rough = shifted < 30 ? log(1 + noise * exp(shifted)) : shifted + log(noise);
   real w = rough < 0.3 ? rough / (1 + 0.5 * rough) : rough * (1 - log(1 + rough) / (2 + rough));
-  real rate = w / noise;
+  real rate = (w + 1e-300) / noise;
   real mode = log(rate);
   while (w < 1) {
     real z = shifted - w + sqrt(noise) * std_normal_rng();
-    if (exponential_rng(1) > exp(z) - rate * (1 + z - mode)) {
+    if (survives_rng(exp(z) - rate * (1 + z - mode))) {
       return z;
     }
   }
   real shape = count - (mode - mean) / noise;
   while (1) {
     real z = log(unit_gamma_rng(shape));
-    if (exponential_rng(1) > 0.5 * square(z - mode) / noise) {
+    if (survives_rng(0.5 * square(z - mode) / noise)) {
       return z;
     }
   }

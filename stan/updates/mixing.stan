@@ -9,22 +9,11 @@
 real mixing_energy(matrix loadings, matrix precision, real df, matrix undo, array[] matrix grams) {
   real total = 0;
   for (k in 1 : cols(loadings)) {
-    // A running product needs a logarithm only when it nears overflow.
-    real product = 1;
-    real tails = 0;
-    for (i in 1 : rows(loadings)) {
-      real ratio = square(loadings[i, k]) * precision[i, k];
-      if (df == 0) {
-        tails += ratio;
-      } else {
-        product *= 1 + ratio / df;
-        if (product > 1e150) {
-          tails += log(product);
-          product = 1;
-        }
-      }
+    vector[rows(loadings)] ratio = loadings[ : , k] .* loadings[ : , k] .* precision[ : , k];
+    if (df > 0) {
+      ratio = 1 + ratio * (1 / df);
     }
-    total += (df + 1) * (tails + log(product));
+    total += df > 0 ? (df + 1) * sum_of_logs(ratio) : sum(ratio);
     for (a in 1 : cols(loadings)) {
       for (b in 1 : cols(loadings)) {
         total += undo[k, a] * grams[k, a, b] * undo[k, b];
@@ -35,12 +24,14 @@ real mixing_energy(matrix loadings, matrix precision, real df, matrix undo, arra
 }
 
 // The energy's slope along T <- T exp(P), for each element of P.
-matrix mixing_slope(matrix loadings, matrix precision, real df, matrix undo, array[] matrix grams,
+matrix mixing_slope(matrix loadings, matrix variance, real df, matrix undo, array[] matrix grams,
                     int excess) {
   int K = cols(loadings);
-  matrix[rows(loadings), K] pull = loadings .* precision;
+  matrix[rows(loadings), K] pull;
   if (df > 0) {
-    pull = (df + 1) * pull ./ (df + pull .* loadings);
+    pull = (df + 1) * loadings ./ (df * variance + loadings .* loadings);
+  } else {
+    pull = loadings ./ variance;
   }
   matrix[K, K] slope = cross(loadings, pull);
   for (l in 1 : K) {
@@ -116,8 +107,9 @@ tuple(matrix, real) mixing_rng(matrix loadings, matrix variance, real df, array[
 
   real log_ratio = mixing_energy(moved, precision, df, undo, grams)
                    + 0.5 * sum(momentum .* mixing_velocity(momentum, mass, coupling));
-  matrix[K, K] slope = mixing_slope(moved, precision, df, undo, grams, excess);
-  for (leap in 1 : n_leapfrog) {
+  matrix[K, K] slope = mixing_slope(moved, variance, df, undo, grams, excess);
+  int n_leaps = n_leapfrog %/% 2 + index_rng(n_leapfrog - n_leapfrog %/% 2 + 2);
+  for (leap in 1 : n_leaps) {
     momentum -= half_step * slope;
     // The Cayley map stands in for exp: reversing the velocity inverts it exactly.
     matrix[K, K] behind = identity - half_step * mixing_velocity(momentum, mass, coupling);
@@ -126,7 +118,7 @@ tuple(matrix, real) mixing_rng(matrix loadings, matrix variance, real df, array[
     T = times(T, cayley);
     undo = inverse(T);
     moved = times(loadings, T);
-    slope = mixing_slope(moved, precision, df, undo, grams, excess);
+    slope = mixing_slope(moved, variance, df, undo, grams, excess);
     momentum -= half_step * slope;
   }
   log_ratio -= mixing_energy(moved, precision, df, undo, grams) - excess * log(abs(determinant(T)))

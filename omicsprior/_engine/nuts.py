@@ -1,0 +1,117 @@
+"""One fit by NUTS on the declarative model: the oracle for the Gibbs sampler, for small problems."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from omicsprior._engine import cmdstan
+from omicsprior._engine.blocks import derived_seed
+from omicsprior._engine.finish import finished_fit, score_moments
+from omicsprior._engine.options import Sampling
+from omicsprior._engine.output import Arrays
+from omicsprior._engine.stan_json import document
+from omicsprior._engine.start import starting_states
+from omicsprior._engine.target import Target
+from omicsprior._engine.workers import Workers
+from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.problem import Problem
+from omicsprior._posterior.alignment import align
+from omicsprior._posterior.fit import Fit
+from omicsprior._posterior.judgement import judge, unconverged
+from omicsprior._posterior.variance import MAX_SCORE_ROWS
+
+MAX_PATHWAYS = 10
+_MAX_TERMS = 2_000_000
+_MAX_CELLS = 1_000_000
+_ITERATIONS = 2_000
+_KEPT = 250
+_MAX_DIVERGENT = 0.01
+
+
+def refuse_unsuitable(problem: Problem, name: str, prior: PriorArrays) -> None:
+    n_pathways = len(prior.inclusion)
+    terms = 2 ** min(n_pathways, 60) * len(np.unique(prior.feature)) * problem.n_factors
+    if n_pathways > MAX_PATHWAYS or terms > _MAX_TERMS:
+        reason = (
+            f"it sums over every combination of pathways, and takes at most {MAX_PATHWAYS} (fewer if "
+            f"they are large); there are {n_pathways}"
+        )
+    elif problem.n_samples > MAX_SCORE_ROWS or problem.n_samples * problem.n_features > _MAX_CELLS:
+        reason = f"it takes at most {MAX_SCORE_ROWS:,} samples and {_MAX_CELLS:,} cells"
+    elif (prior.base == 0).any() or (prior.chance < 1).any():
+        reason = f"setting {name!r} has a hard constraint, uncertain membership or several features a gene"
+    else:
+        return
+    raise ValueError(f"method='nuts' cannot fit this problem: {reason}. Use method='gibbs'.")
+
+
+@dataclass(frozen=True)
+class NutsChain:
+    parts: tuple[bytes, ...]
+    inits: dict[str, Any]
+    iterations: int
+    seed: int
+    tag: str
+
+    def run(self) -> Arrays:
+        warmup = self.iterations // 2
+        return cmdstan.nuts_draws(
+            cmdstan.executable("nuts"),
+            document(*self.parts),
+            self.seed,
+            self.tag,
+            inits=self.inits,
+            iter_warmup=warmup,
+            iter_sampling=self.iterations - warmup,
+            thin=max(1, warmup // _KEPT),
+            adapt_delta=0.9,
+        )
+
+    def identity(self) -> tuple[bytes, ...]:
+        return (f"nuts {self.seed} {self.iterations}".encode(), *self.parts)
+
+
+def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
+    problem, prior = target.problem, target.prior
+    iterations = min(_ITERATIONS, sampling.max_sweeps)
+    workers.expect(iterations * sampling.chains)
+    starts = starting_states(target, derived_seed(sampling.seed, name, "search"), sampling, workers)
+
+    def run(c: int) -> Arrays:
+        inits = {key: starts[c][key] for key in ("scores", "loadings", "effects")}
+        inits["free_noise"] = starts[c]["noise"]
+        if prior.learn_scale:
+            inits["learned_tau"] = starts[c]["scale"]
+        seed = derived_seed(sampling.seed, name, c)
+        variables = workers.run(NutsChain(target.parts, inits, iterations, seed, workers.tag))
+        workers.advance(iterations)
+        return variables
+
+    runs = workers.side_by_side(run, range(sampling.chains))
+    draws, _ = align([_unaligned(target, variables) for variables in runs], prior.factor_class)
+    convergence = judge(draws, problem.view_slices)
+    if np.mean([variables["divergent__"].mean() for variables in runs]) > _MAX_DIVERGENT:
+        convergence = unconverged(convergence)
+    moments = score_moments(draws.scores, convergence.mode)
+    return finished_fit(problem, prior, draws, convergence, moments, prior.chance, iterations)
+
+
+def _unaligned(target: Target, variables: Arrays) -> Arrays:
+    problem, scores = target.problem, variables["scores"][:, target.layout.sample_row]
+    binary = np.array([view.likelihood == "binary" for view in problem.views])[problem.feature_view]
+    by_pathway = (len(scores), *target.prior.inclusion.shape)
+    arrays = {
+        "scores": scores,
+        "loadings": variables["loadings"],
+        "effects": variables["effects"],
+        "noise": np.where(binary, 1, variables["free_noise"]),
+        "scale": variables["tau"],
+        "log_odds": variables.get("log_odds", np.zeros(by_pathway)),
+        "raw_score_mean": scores.mean(axis=1),
+        "raw_score_sd": scores.std(axis=1),
+        "donor_share": variables.get("donor_share", np.zeros_like(scores[:, 0])),
+        "log_density": variables["lp__"].ravel(),
+    }
+    active = variables.get("active", np.zeros(by_pathway)) > 0.5
+    return {name: values.astype(np.float32) for name, values in arrays.items()} | {"active": active}

@@ -1,0 +1,193 @@
+import math
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+
+import numpy as np
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+
+from omicsprior._engine import cmdstan
+from omicsprior._engine.options import Sampling
+from omicsprior._engine.sampling import sample
+from omicsprior._engine.schedule import rounds
+from tests.exactness.calibration import fit
+from tests.simulate import blank_problem, draw_truth, plain_prior, with_data
+
+
+def clear_study(n_samples=60, width=40, seed=0, **structure):
+    """Two factors, each driven by one pathway."""
+    quarter = width // 4
+    sets = [range(g * quarter, (g + 1) * quarter) for g in range(3)]
+    problem = blank_problem(n_samples, (width,), 2, sets=sets, **structure)
+    prior = plain_prior(problem, gain=24.0)
+    rng = np.random.default_rng(seed)
+    truth = draw_truth(
+        problem,
+        replace(prior, inclusion=np.eye(3, 2), learn_scale=False, scale=np.array([0.2])),
+        rng,
+    )
+    return with_data(problem, truth, rng), prior, truth
+
+
+def same(first, second):
+    return np.array_equal(first.draws.loadings, second.draws.loadings) and np.array_equal(
+        first.score_mean, second.score_mean
+    )
+
+
+def stan_processes():
+    children = psutil.Process().children(recursive=True)
+    return [child for child in children if child.is_running() and _name(child).startswith("gibbs")]
+
+
+def _name(process):
+    try:
+        return "" if process.status() == psutil.STATUS_ZOMBIE else process.name()
+    except psutil.Error:
+        return ""
+
+
+def wait_for(condition):
+    for _ in range(6000):
+        if found := condition():
+            return found
+        time.sleep(0.005)
+    raise TimeoutError
+
+
+@pytest.mark.parametrize("n_samples", [60, 2500])
+@pytest.mark.parametrize("holes", [0, 0.1])
+def test_a_fit_finds_the_factors_and_their_pathways(n_samples, holes):
+    problem, prior, truth = clear_study(n_samples, holes=holes)
+    found = fit(problem, prior)
+    correlation = abs(np.corrcoef(found.score_mean.T, truth.scores.T)[:2, 2:])
+    assert found.convergence.converged.all()
+    assert correlation.max(axis=0).min() > 0.93
+    assert found.draws.active.mean(axis=(0, 1))[:, correlation.argmax(axis=0)] == pytest.approx(
+        np.eye(3, 2), abs=0.2
+    )
+    assert found.score_mean[found.score_rows] == pytest.approx(
+        found.draws.scores.mean(axis=(0, 1)), abs=0.2
+    )
+
+
+def test_factors_go_to_the_places_that_their_priors_name():
+    problem, prior, truth = clear_study()
+    for order in ([0, 1], [1, 0]):
+        found = fit(problem, replace(prior, inclusion=np.eye(3, 2)[:, order]))
+        assert abs(np.corrcoef(found.score_mean[:, 0], truth.scores[:, order[0]])[0, 1]) > 0.9
+
+
+def test_the_answer_depends_on_the_seed_and_not_on_the_cores_or_executor():
+    problem, prior, _ = clear_study(n_samples=200)
+    alone = fit(problem, prior, n_jobs=1)
+    assert same(alone, fit(problem, prior, n_jobs=3))
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        assert same(alone, fit(problem, prior, executor=pool))
+    assert not same(alone, fit(problem, prior, seed=1))
+
+
+def test_each_setting_has_its_own_stream_whatever_runs_beside_it():
+    problem, prior, _ = clear_study()
+    fits = dict(sample(problem, {"other": prior, "reference": prior}, Sampling(progress=False)))
+    assert list(fits) == ["other", "reference"]
+    assert same(fits["reference"], fit(problem, prior))
+    assert not same(fits["reference"], fits["other"])
+
+
+def test_dask_gives_the_same_answer_when_a_worker_is_killed():
+    problem, prior, _ = clear_study(width=600)
+    expected = fit(problem, prior, max_sweeps=600)
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with (
+        LocalCluster(**options) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor(1) as caller,
+    ):
+        result = caller.submit(fit, problem, prior, max_sweeps=600, executor=client)
+        worker = wait_for(stan_processes)[0].parent()
+        assert worker.pid != psutil.Process().pid
+        worker.kill()
+        assert same(expected, result.result())
+
+
+def test_a_killed_chain_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypatch):
+    problem, prior, _ = clear_study(width=600)
+    options = {"max_sweeps": 500, "checkpoint": tmp_path}
+    runs, printed = [], cmdstan.printed
+    monkeypatch.setattr(cmdstan, "printed", lambda *given: runs.append(1) or printed(*given))
+    expected = fit(problem, prior, max_sweeps=500)
+    n_blocks = len(runs)
+
+    def kill_a_late_block():
+        wait_for(lambda: len(runs) > n_blocks + 5 and stan_processes())[0].kill()
+
+    killer = threading.Thread(target=kill_a_late_block)
+    killer.start()
+    with pytest.raises(cmdstan.SamplingError, match="stopped before it finished"):
+        fit(problem, prior, **options)
+    killer.join()
+    assert stan_processes() == []
+
+    finished_blocks = len(list(tmp_path.glob("*.npz"))) - 1  # one file is the search's
+    runs.clear()
+    assert same(expected, fit(problem, prior, **options))
+    assert len(runs) == n_blocks - finished_blocks <= 3
+
+    for other in (
+        (clear_study(width=600, seed=1)[0], prior),
+        (problem, replace(prior, df=math.inf)),
+    ):
+        runs.clear()
+        fit(*other, **options)
+        assert len(runs) == n_blocks
+
+
+def test_leaving_early_ends_every_stan_process():
+    problem, prior, _ = clear_study(width=600)
+    fits = sample(
+        problem, dict.fromkeys("abc", prior), Sampling(progress=False, n_jobs=2, max_sweeps=500)
+    )
+    next(fits)
+    fits.close()
+    assert stan_processes() == []
+
+
+def test_a_run_cut_short_has_not_converged():
+    problem, prior, _ = clear_study()
+    found = fit(problem, prior, max_sweeps=20)
+    assert found.sweeps <= 20
+    assert not found.convergence.converged.any()
+
+
+@pytest.mark.parametrize("budget", [14, 99, 400, 1234, 11_900])
+def test_rounds_stay_within_the_budget_and_keep_a_bounded_number_of_draws(budget):
+    steps = list(rounds(budget))
+    assert 0.9 * budget <= steps[-1].end <= budget
+    for step in steps:
+        assert min(budget, 100) <= len(range(step.first_kept, step.end + 1, step.thin)) <= 201
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"seed": -1},
+        {"seed": 0.5},
+        {"chains": 1},
+        {"max_sweeps": "many"},
+        {"method": "vb"},
+        {"n_jobs": 0},
+    ],
+)
+def test_bad_options_are_named(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        Sampling(**options)

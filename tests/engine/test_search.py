@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from omicsprior._engine.layout import lay_out
+from omicsprior._engine.search.ascent import climb
+from omicsprior._engine.search.landscape import survey
+from omicsprior._engine.search.lanes import best_modes
+from omicsprior._engine.search.point import point_at
+from omicsprior._engine.start import Search
+from tests.simulate import blank_problem, plain_prior
+
+
+def two_blocks(strengths, n=80, width=30):
+    """One factor for two unrelated blocks of features: a mode for each block."""
+    rng = np.random.default_rng(0)
+    scores = np.linalg.qr(stats.zscore(rng.normal(size=(n, 2))))[0] * np.sqrt(n)
+    noise = rng.normal(size=(n, width))
+    noise -= scores @ np.linalg.lstsq(scores, noise)[0]
+    values = np.hstack([strength * scores[:, [k]] + noise for k, strength in enumerate(strengths)])
+    problem = blank_problem(n, (width, width), 1)
+    halves = np.split(stats.zscore(values), 2, axis=1)
+    views = tuple(
+        replace(view, values=half) for view, half in zip(problem.views, halves, strict=True)
+    )
+    problem = replace(problem, views=views)
+    return survey(problem, lay_out(problem)), plain_prior(problem), scores.astype(np.float32)
+
+
+def block_of(point):
+    return int(np.argmax([fit.tau[0] for fit in point.views]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_lane_ends_in_the_better_of_two_modes(seed):
+    land, prior, scores = two_blocks([2.0, 2.4])
+    assert block_of(climb(land, prior, point_at(land, prior, scores[:, :1]))) == 0
+    assert [block_of(mode) for mode in best_modes(land, prior, seed, 30)] == [1] * 4
+
+
+def test_modes_of_equal_mass_both_get_chains():
+    land, prior, _ = two_blocks([2.0, 2.0])
+    for seed in range(6):
+        assert {block_of(mode) for mode in best_modes(land, prior, seed, 30)} == {0, 1}
+
+
+def test_chains_start_further_apart_than_the_posterior_is_wide():
+    land, prior, _ = two_blocks([2.0, 2.4])
+    starts = Search(land, prior, False, chains=4, tries=30, seed=0, threads=1, parts=()).run()
+    posterior_sd = np.sqrt(starts["noise"][:, 30:].mean() / 80)
+    assert abs(starts["loadings"][:, 30:]).std(axis=0, ddof=1).mean() > 1.5 * posterior_sd

@@ -1,0 +1,52 @@
+// The product's sweep under a driver that knows the answer.
+//
+// Each replicate draws a state from the prior, then alternates "draw data" and "sweep". An exact sweep
+// leaves the joint distribution as it was, so a replicate's end is distributed as its start (Geweke).
+// With `hold_scores`, the data and scores are given and only the columns are updated.
+functions {
+#include sweep/functions.stan
+}
+data {
+  int mutant;
+#include inputs/shapes.stan
+#include inputs/prior.stan
+#include inputs/tuning.stan
+  matrix[n_rows, n_direct] given_direct;
+  matrix[n_rows, n_features - n_direct] given_outcome;
+  matrix[n_rows, n_factors] given_scores;
+  int hold_scores;
+  int n_replicates;
+  int n_cycles;
+}
+transformed data {
+#include inputs/derived.stan
+}
+generated quantities {
+  int finished = 0;
+  vector[n_entries] times_picked = rep_vector(0, n_entries);
+  for (replicate in 1 : n_replicates) {
+    matrix[n_rows, n_direct] direct = given_direct;
+    matrix[n_rows, n_latent] outcome = given_outcome;
+#include sweep/state.stan
+#include draw_prior.stan
+    for (cycle in 0 : n_cycles) {
+      int sweeps_left = n_cycles - cycle + 1;
+      if (!hold_scores) {
+#include draw_data.stan
+      }
+#include sweep/observed.stan
+      if (cycle > 0 && hold_scores) {
+#include sweep/columns.stan
+      } else if (cycle > 0) {
+#include sweep/sweep.stan
+      }
+      if (cycle == 0 || cycle == n_cycles) {
+#include sweep/record.stan
+        print("extra ", picked, to_array_1d(direct), to_array_1d(outcome));
+      }
+    }
+  }
+  print_column(times_picked);
+  print("picked[]");
+  finished = 1;
+}

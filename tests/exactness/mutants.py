@@ -1,0 +1,94 @@
+"""A wrong variant of every update, all in one test program, each switched on by its number."""
+
+import re
+import shutil
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from omicsprior._engine import cmdstan
+from omicsprior._resources import source_folder
+
+# name: (file, the code before it, the right expression, a wrong one, the scenario that catches it)
+MUTANTS = {
+    "missing cells": ("updates/latent", "z[j] = mean[j] + ", "sd", "0.0", "missing cells"),
+    "probit cells": ("updates/latent", "-side * (", "center", "0.0", "binary"),
+    "probit tail": ("functions/random", "survives_rng(", "0.5 * square(x - rate)", "0.0", "binary"),
+    "small counts": ("updates/latent", "survives_rng(", "exp(z) - rate * (1 + z - mode)", "0.0", "counts"),
+    "large counts": ("updates/latent", "survives_rng(", "0.5 * square(z - mode) / noise", "2 * square(z - mode) / noise", "counts"),
+    "gamma variates": ("functions/random", "real c = 1 / sqrt(", "9 * d", "3 * d", "default"),
+    "score precision": ("sweep/scores", "precision[k, k] += ", "1 / (1 - donor_share[k])", "3.0", "default"),
+    "score relaxation": ("updates/scores", "(scores - mean) + ", "sqrt(1 - square(relaxation))", "1 - relaxation", "default"),
+    "missing views": ("sweep/scores", "if (", "pattern_has_view[m, v]", "1", "missing views"),
+    "hidden rows": ("updates/scores", "unit_gamma_rng(0.5 * (", "n - k + 1", "n + 1", "compressed"),
+    "donor share": ("updates/donors", "return ", "log(share) + log1m(share)", "log1m(share)", "donors"),
+    "donor effects": ("updates/donors", "effects[d] = ", "variance * sums[d] / (1 - share)", "0.0", "donors"),
+    "donors in the moves": ("updates/donors", "weighted[d, k] *= ", "share", "0.0", "donors"),
+    "effect shear": ("updates/effect_shear", "precision[a, a] += ", "pinned", "4 * pinned", "covariates"),
+    "mixing jacobian": ("updates/mixing", "int excess = ", "rows(loadings) - n_samples", "0", "fixed scale"),
+    "mixing tails": ("updates/mixing", "total += df > 0 ? ", "(df + 1)", "df - 1", "fixed scale"),
+    "mixing momentum": ("updates/mixing", "momentum[k, k] = sqrt(", "mass[k, k] + coupling", "0.0", "fixed scale"),
+    "rescaling, learned": ("sweep/invariant_moves", "rescale_rng(", "n_views - n_samples", "-n_samples", "default"),
+    "rescaling, fixed": ("sweep/invariant_moves", "rescale_rng(", "n_free - n_samples", "n_features - n_samples", "hard, fixed scale"),
+    "membership": ("updates/membership", "accept_rng(", "lost + won", "won", "mixture"),
+    "tails": ("sweep/factor_prior", "chi_squares_rng(n_features, ", "df + 1", "df", "default"),
+    "tails kept": ("sweep/columns", "tail_partner(xi, loadings, variance, ", "df", "df + 2", "default"),
+    "tails under a constraint": ("updates/tails", "(df + ", "(free ? square(loadings[i]) / variance[i] : 0)", "0.0", "hard"),
+    "tau jacobian": ("updates/tau", "relative) + ", "log_jacobian", "0.0", "default"),
+    "tau prior": ("updates/tau", "return -0.5 * (", "square(tau / tau_scale)", "0.0", "default"),
+    "flips, loadings out": ("updates/indicators", "total += ", "signal[i] * change * per_both", "0.0", "normal tails"),
+    "flips, tails out": ("updates/indicators", "0.5 * (total + ", "df", "df - 1 + (df == 0)", "default"),
+    "flip prior": ("updates/indicators", "log_odds[g] = ", "prior_log_odds[g]", "0.0", "default"),
+    "swap proposal": ("updates/swaps", "offered - held + ", "log_hastings", "-log_hastings", "swaps alone"),
+    "swap prior": ("updates/swaps", "real offered = ", "prior_log_odds[h]", "prior_log_odds[g]", "swaps alone"),
+    "column evidence": ("updates/loadings", "(products[i, k] - ", "explained[i - first + 1]", "0.0", "default"),
+    "loading relaxation": ("updates/loadings", "real refresh = ", "sqrt(1 - square(relaxation))", "1.0", "default"),
+    "noise": ("updates/noise", "shape + 0.5 * ", "view_samples[v]", "max(view_samples)", "missing views"),
+}  # fmt: skip
+
+
+def _mutated(texts):
+    for number, (file, before, right, wrong, _) in enumerate(MUTANTS.values(), start=1):
+        text = texts[f"{file}.stan"]
+        assert text.count(before + right) == 1, f"{file}.stan no longer has one {before + right!r}"
+        switch = f"(mutant == {number} ? ({wrong}) : ({right}))"
+        texts[f"{file}.stan"] = text.replace(before + right, before + switch)
+
+    # Stan has no globals, so the switch becomes every function's first argument.
+    definition = re.compile(
+        r"^([a-z][^\n=]* )(\w+)\((?=(?:data |int|real|vector|matrix|array))", re.M
+    )
+    functions = {
+        found[2]
+        for name, text in texts.items()
+        if name.startswith(("functions/", "updates/"))
+        for found in definition.finditer(text)
+    }
+    call = re.compile(rf"\b({'|'.join(functions)})\(")
+    for name, text in texts.items():
+        passed = call.sub(r"\1(mutant, ", text)
+        yield (
+            name,
+            re.sub(r"\(mutant, (?=(data|int|real|vector|matrix|array)\b)", "(int mutant, ", passed),
+        )
+
+
+@cache
+def joint_program():
+    texts = {
+        path.relative_to(folder).as_posix(): path.read_text()
+        for folder in (source_folder("stan"), Path(__file__).parent)
+        for path in folder.rglob("*.stan")
+    }
+    folder = Path(tempfile.mkdtemp())
+    try:
+        for name, text in _mutated(texts):
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
+        return cmdstan.executable("joint", sources=folder)
+    finally:
+        shutil.rmtree(folder)
+
+
+def mutant_number(name):
+    return 0 if name is None else list(MUTANTS).index(name) + 1

@@ -1,0 +1,66 @@
+"""Small problems that between them use every move, prior option and pattern of missing data."""
+
+import math
+
+import numpy as np
+
+from tests.simulate import blank_problem, plain_prior
+
+# Overlapping, with unequal numbers of neighbours; the last spans both views.
+SETS = ([0, 1, 2], [0, 1, 2, 3], [0, 1], [3, 4], [4, 5, 6, 7])
+
+
+def scenario(name, n_samples=6):
+    structure, prior = SCENARIOS[name]
+    structure = {"n_samples": n_samples, "widths": (5, 3), "n_factors": 2, "sets": SETS} | structure
+    problem = blank_problem(**structure)
+    return problem, plain_prior(
+        problem, **{"level": np.linspace(0.6, 1.5, problem.n_features)} | prior
+    )
+
+
+_ENTRIES = sum(map(len, SETS))
+_MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
+SCENARIOS = {
+    "default": ({"n_factors": 3}, {}),
+    "normal tails": ({}, {"df": math.inf}),
+    "heavy tails": ({}, {"df": 2.5, "scale": 0.3}),
+    "fixed scale": ({"n_factors": 3}, {"learn_scale": False, "scale": [0.3, 0.6]}),
+    "literal": (
+        {},
+        {
+            "df": math.inf,
+            "learn_scale": False,
+            "gain": np.linspace(-0.3, 6, _ENTRIES),
+            "inclusion": [[0.1, 0.7], [0.6, 0.1], [0.3, 0.3], [1.0, 0.0], [0.2, 0.5]],
+        },
+    ),
+    "rare scans": ({}, {}),
+    "swaps alone": ({}, {"inclusion": np.array([[0.1], [0.2], [0.5], [0.4], [0.1]])}),
+    "no pathways": ({"sets": ()}, {}),
+    "one factor": ({"n_factors": 1}, {}),
+    "hard": ({}, {"base": _MEMBERS_ONLY, "gain": 2.0}),
+    "hard, fixed scale": ({}, {"base": _MEMBERS_ONLY, "gain": 2.0, "learn_scale": False}),
+    "mixture": ({}, {"chance": np.linspace(0.2, 1, _ENTRIES), "gain": 8.0}),
+    "features of one gene": (
+        {"sets": ([0, 1, 2, 3], [0, 1, 2], [5, 6])},
+        {
+            "slot": np.array([0, 0, 0, 1, 2, 2, 2, 3, 3]),
+            "chance": np.array([0.5, 0.25, 0.25, 1, 0.3, 0.3, 0.3, 0.5, 0.5]),
+            "gain": 8.0,
+        },
+    ),
+    "missing views": ({"absent": {0: [0, 1], 1: [3, 4, 5]}}, {}),
+    "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
+    "binary": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
+    "counts": (
+        {"likelihoods": ("counts", "gaussian"), "absent": {0: [1]}},
+        {"scale": 0.25, "df": 8.0},
+    ),
+    "covariates": ({"covariates": 2, "absent": {1: [0]}}, {}),
+    "donors": ({"donors": 3, "covariates": 1}, {}),
+    "compressed": ({"n_samples": 16}, {}),
+}
+
+# A scan of every indicator would hide what the swaps do.
+SCAN_PERIODS = {"rare scans": 4, "swaps alone": 1000}

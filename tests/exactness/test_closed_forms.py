@@ -1,0 +1,70 @@
+"""With the scores held, the Stan code against closed forms and full enumeration."""
+
+import itertools
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from tests.exactness.geweke import run_joint
+from tests.exactness.scenarios import SETS
+from tests.simulate import blank_problem, plain_prior
+
+# The noise is held at 1 and the intercept at 0 by their priors.
+HELD = {"learn_scale": False, "noise_shape": 1e9, "noise_rate": 1e9, "effect_sd": np.array([1e-8])}
+SCORES = np.array([[1.0], [-1.0]] * 5)  # so that each estimate has variance 1/10
+
+
+def final_states(estimates, sets, replicates, cycles, **prior):
+    problem = blank_problem(10, (len(estimates),), 1, sets=sets)
+    problem = replace(problem, views=(replace(problem.views[0], values=SCORES * estimates),))
+    prior = plain_prior(problem, **HELD | prior)
+    _, states = run_joint(problem, prior, replicates=replicates, cycles=cycles, scores=SCORES)
+    return {name: values[1::2] for name, values in states.items()}
+
+
+@pytest.mark.parametrize(
+    ("tau", "precision", "variance", "mean", "sd", "interval"),
+    [
+        (1.5, 10.4444, 0.09574, 0.7659, 0.3094, (0.1595, 1.372)),
+        (0.3, 21.1111, 0.04737, 0.3789, 0.2176, (-0.0476, 0.8055)),
+    ],
+)
+def test_a_loading_under_weak_and_strong_shrinkage(tau, precision, variance, mean, sd, interval):
+    states = final_states(np.full(2000, 0.8), (), 500, 12, scale=tau, df=math.inf)
+    draws = states["loadings"].astype(float).ravel()
+    assert draws.mean() == pytest.approx(mean, abs=0.001)
+    assert draws.std() == pytest.approx(sd, abs=0.001)
+    assert draws.var() == pytest.approx(variance, rel=0.005)
+    assert 1 / draws.var() == pytest.approx(precision, rel=0.005)
+    assert np.quantile(draws, [0.025, 0.975]) == pytest.approx(interval, abs=0.003)
+
+
+def enumerated(estimates, inclusion, gain, tau, df):
+    """Each indicator's probability, summing over all configurations and, by quadrature, the tails."""
+    levels = (np.arange(4000) + 0.5) / 4000
+    xi = np.ones(1) if math.isinf(df) else stats.invgamma.ppf(levels, df / 2, scale=df / 2)
+    member = np.array([[i in members for members in SETS] for i in range(len(estimates))])
+    configurations = np.array(list(itertools.product([0, 1], repeat=len(SETS))))
+    weights = []
+    for active in configurations:
+        variance = tau**2 * (1 + gain * member @ active)
+        density = stats.norm.pdf(estimates[:, None], scale=np.sqrt(variance[:, None] * xi + 0.1))
+        weights.append(
+            np.log(density.mean(axis=1)).sum() + stats.bernoulli.logpmf(active, inclusion).sum()
+        )
+    return special.softmax(weights) @ configurations
+
+
+@pytest.mark.parametrize("df", [math.inf, 4.0])
+def test_indicator_probabilities_match_full_enumeration(df):
+    estimates = np.array([1.4, -1.1, 0.7, 0.2, -0.9, 0.1, 0.3, -0.2])
+    inclusion = np.array([0.1, 0.3, 0.2, 0.5, 0.4])
+    prior = {"scale": 0.25, "gain": 9.0, "df": df, "inclusion": inclusion[:, None]}
+    states = final_states(estimates, SETS, 10_000, 15, **prior)
+    exact = enumerated(estimates, inclusion, 9.0, 0.25, df)
+    assert abs(exact - inclusion).max() > 0.15
+    assert states["active"].mean(axis=0).ravel() == pytest.approx(exact, abs=0.02)
+    assert special.expit(states["log_odds"]).mean(axis=0).ravel() == pytest.approx(exact, abs=0.015)

@@ -1,0 +1,31 @@
+"""Geweke's test passes for the sampler, and fails for a wrong variant of each of its updates."""
+
+from pathlib import Path
+
+import pytest
+
+from omicsprior._resources import source_folder
+from tests.exactness.geweke import z_scores
+from tests.exactness.mutants import MUTANTS
+from tests.exactness.scenarios import SCENARIOS
+
+# About 700 statistics are looked at; by chance, one would pass this limit in 200 runs.
+LIMIT = 4.5
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_a_sweep_keeps_the_joint_distribution(scenario):
+    scores = z_scores(scenario, replicates=2000)
+    assert len(scores) > 15
+    assert {name: z for name, z in scores.items() if not abs(z) < LIMIT} == {}
+
+
+@pytest.mark.parametrize("mutant", MUTANTS)
+def test_a_wrong_update_is_caught(mutant):
+    scores = z_scores(MUTANTS[mutant][-1], replicates=2000, mutant=mutant)
+    assert max(map(abs, scores.values())) > LIMIT
+
+
+def test_every_update_has_a_wrong_variant():
+    updates = {path.stem for path in (source_folder("stan") / "updates").iterdir()}
+    assert updates <= {Path(file).name for file, *_ in MUTANTS.values()}
