@@ -1,4 +1,6 @@
-"""Problems drawn from the model itself, with their truth. Written apart from the code under test."""
+"""Problems drawn from the model itself, with their truth. Written apart from the code under
+test.
+"""
 
 import math
 from dataclasses import dataclass, replace

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import cmdstanpy
-import joblib
 import numpy as np
 import psutil
 from filelock import FileLock
@@ -24,8 +23,9 @@ from omicsprior._resources import source_folder
 
 logger = logging.getLogger("omicsprior")
 
-# CmdStan's own object file is built for 16-byte alignment, so ours must be too.
-_AVX2 = "-mavx2 -mfma -DEIGEN_MAX_ALIGN_BYTES=16"
+# Eigen allocates differently under AVX2 than in CmdStan's prebuilt object file. Renaming it keeps
+# the linker from mixing the two. NUTS passes Eigen vectors between them, so it cannot have AVX2.
+_AVX2 = "-mavx2 -mfma -DEigen=EigenAvx2"
 _FLAGS = "-fno-math-errno -DEIGEN_NO_DEBUG"
 _SOURCES = source_folder("stan")
 
@@ -49,10 +49,9 @@ def cmdstan_folder() -> Path:
         ) from error
 
 
-def install() -> None:
-    """Download and build CmdStan in the user's home folder."""
-    if not cmdstanpy.install_cmdstan(cores=joblib.cpu_count()):
-        raise SamplingError("CmdStan could not be installed. It needs a C++ compiler and make.")
+def version() -> str:
+    cmdstan_folder()
+    return ".".join(map(str, cmdstanpy.cmdstan_version() or ()))
 
 
 def toolchain_path() -> str:
@@ -81,9 +80,9 @@ def executable(name: str, *, portable: bool = False, sources: Path = _SOURCES) -
     A CPU with AVX2 gets a build of its own, and uses the `portable` one only when the cache has
     that alone. So nodes with different CPUs can share a cache.
     """
-    built_by = f"{cmdstan_folder()} {cmdstanpy.cmdstan_version()} {_FLAGS} {source_digest(sources)}"
+    built_by = f"{cmdstan_folder()} {version()} {_FLAGS} {_AVX2} {source_digest(sources)}"
     folder = cache_folder("stan") / hashlib.sha256(built_by.encode()).hexdigest()[:16]
-    levels = {"avx2": _AVX2} if has_avx2() and not portable else {}
+    levels = {"avx2": _AVX2} if has_avx2() and not portable and name != "nuts" else {}
     levels["portable"] = ""
     suffix = cmdstanpy.utils.EXTENSION
     builds = {
@@ -101,6 +100,7 @@ def executable(name: str, *, portable: bool = False, sources: Path = _SOURCES) -
 
 def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
     logger.warning("Compiling the %s program into %s. This happens once.", name, target.parent)
+    _silence_cmdstanpy()
     with tempfile.TemporaryDirectory() as scratch, _environment(PATH=toolchain_path()):
         for source in sources.rglob("*.stan"):
             copy = Path(scratch, source.relative_to(sources))
@@ -111,10 +111,7 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
             "PRECOMPILED_HEADERS": "false",
         }
         try:
-            with _quiet():
-                built = cmdstanpy.compile_stan_file(
-                    Path(scratch, f"{name}.stan"), cpp_options=options
-                )
+            built = cmdstanpy.compile_stan_file(Path(scratch, f"{name}.stan"), cpp_options=options)
         except (ValueError, RuntimeError) as error:
             raise SamplingError(
                 f"Compiling failed; try `omicsprior doctor`.\n{str(error)[-1500:]}"
@@ -134,16 +131,15 @@ def _environment(**values: str) -> Iterator[None]:
         os.environ.update(before)
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """cmdstanpy announces every run; its failures reach the user as exceptions."""
+def _silence_cmdstanpy() -> None:
+    """It announces every run; its failures reach the user as exceptions."""
     cmdstanpy.utils.get_logger().setLevel(logging.CRITICAL)
-    yield
 
 
 @contextmanager
 def _run(program: Path, data: bytes, tag: str, **options: Any) -> Iterator[cmdstanpy.CmdStanMCMC]:
-    with tempfile.TemporaryDirectory(prefix=tag) as scratch, _quiet():
+    _silence_cmdstanpy()
+    with tempfile.TemporaryDirectory(prefix=tag) as scratch:
         try:
             data_file = Path(scratch, "data.json")
             data_file.write_bytes(data)
@@ -153,7 +149,7 @@ def _run(program: Path, data: bytes, tag: str, **options: Any) -> Iterator[cmdst
         except (RuntimeError, ValueError, OSError) as error:
             raise SamplingError(
                 "A chain stopped before it finished. It may have been killed, or have run out of "
-                f"memory or of space in {tempfile.gettempdir()}.\n{str(error)[:2000]}"
+                f"memory or of space in {tempfile.gettempdir()}.\n{str(error)[:600]}"
             ) from error
 
 

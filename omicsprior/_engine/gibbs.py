@@ -1,5 +1,6 @@
-"""One fit by the Gibbs sampler: chains that start apart and run until they agree, within a budget."""
+"""One Gibbs fit: chains that start apart and run until they agree, within a budget."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
@@ -9,16 +10,16 @@ import numpy as np
 from omicsprior._arrays import Floats, Ints
 from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.chain import Chain
-from omicsprior._engine.target import Target
-from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._engine.finish import finished_fit, score_moments
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import is_stuck, rounds, warmup_length
 from omicsprior._engine.scores import sample_scores
 from omicsprior._engine.start import starting_states
+from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers
 from omicsprior._posterior.alignment import Labels, align
+from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge, within_limits
@@ -26,7 +27,8 @@ from omicsprior._threads import thread_map
 
 _DRAWS_FOR_ALL_SAMPLES = 25
 _SAMPLES_AT_ONCE = 25_000
-HOOK = None
+
+logger = logging.getLogger("omicsprior")
 
 
 def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
@@ -53,8 +55,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         scores = rhat_and_ess(draws.scores)
         passed, ess = within_limits([scores])
         stuck = is_stuck(done, ess[~passed])
-        if HOOK:
-            HOOK(warmup + done, draws, judge(draws, problem.view_slices, scores), chains)
+        logger.debug("%s: after %d sweeps the scores' ESS is %s.", name, warmup + done, ess.round())
         if passed.all() or stuck or step is steps[-1]:
             convergence = judge(draws, problem.view_slices, scores)
             if convergence.converged.all() or stuck:
@@ -81,7 +82,7 @@ def _unaligned(chain: Chain) -> Arrays:
 def _moments_of_all_samples(
     chains: Sequence[Chain], labels: Sequence[Labels], mode: Ints
 ) -> tuple[Floats, Floats]:
-    """A large study keeps draws of only some samples' scores; here every sample gets its summary."""
+    """A large study keeps only some samples' score draws; here every sample gets a summary."""
     problem, layout = chains[0].target.problem, chains[0].target.layout
     picks = slice(None, None, max(1, len(labels[0][0]) // _DRAWS_FOR_ALL_SAMPLES))
 

@@ -1,4 +1,4 @@
-"""One fit by NUTS on the declarative model: the oracle for the Gibbs sampler, for small problems."""
+"""One NUTS fit of the declarative model: the Gibbs sampler's oracle, for small problems."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -34,13 +34,13 @@ def refuse_unsuitable(problem: Problem, name: str, prior: PriorArrays) -> None:
     terms = 2 ** min(n_pathways, 60) * len(np.unique(prior.feature)) * problem.n_factors
     if n_pathways > MAX_PATHWAYS or terms > _MAX_TERMS:
         reason = (
-            f"it sums over every combination of pathways, and takes at most {MAX_PATHWAYS} (fewer if "
-            f"they are large); there are {n_pathways}"
+            f"it sums over every combination of pathways, and takes at most {MAX_PATHWAYS} "
+            f"(fewer if they are large); there are {n_pathways}"
         )
     elif problem.n_samples > MAX_SCORE_ROWS or problem.n_samples * problem.n_features > _MAX_CELLS:
         reason = f"it takes at most {MAX_SCORE_ROWS:,} samples and {_MAX_CELLS:,} cells"
     elif (prior.base == 0).any() or (prior.chance < 1).any():
-        reason = f"setting {name!r} has a hard constraint, uncertain membership or several features a gene"
+        reason = f"{name!r} has a hard constraint, uncertain membership or several features a gene"
     else:
         return
     raise ValueError(f"method='nuts' cannot fit this problem: {reason}. Use method='gibbs'.")

@@ -25,7 +25,7 @@ from omicsprior._threads import cores
 def sample(
     problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling
 ) -> Iterator[tuple[str, Fit]]:
-    """Each setting's fit, in the order given. Its random stream comes from the seed and its name."""
+    """Each setting's fit, in order. Its random stream comes from the seed and its name."""
     if sampling.method == "nuts":
         for name, prior in settings.items():
             refuse_unsuitable(problem, name, prior)

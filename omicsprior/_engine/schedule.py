@@ -26,7 +26,7 @@ class Round:
 
 
 def warmup_length(max_sweeps: int, *, latent: bool) -> int:
-    """The search sees a latent layer only roughly, so chains that have one need longer to settle."""
+    """The search sees a latent layer only roughly, so such chains need longer to settle."""
     return min(_WARMUP * (1 + latent), max_sweeps // 3)
 
 

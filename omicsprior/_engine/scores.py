@@ -41,7 +41,7 @@ def sample_scores(
 def _conditional(
     states: Arrays, observed: np.ndarray, prior_precision: Floats
 ) -> tuple[Floats, Floats]:
-    """What turns [X Y] into every draw's Lambda' Psi^-1 (y - beta x), and the scores' covariances."""
+    """What turns [X Y] into each draw's Lambda' Psi^-1 (y - beta x); and the covariances."""
     weights, covariances = [], []
     for d, precision in enumerate(prior_precision):
         loadings = states["loadings"][d, observed].astype(np.float64)

@@ -9,7 +9,7 @@ import orjson
 
 def encode(values: Mapping[str, Any]) -> bytes:
     """The members of a JSON object, without its braces."""
-    plain = {
+    plain: dict[str, Any] = {
         name: (np.ascontiguousarray(value) if value.size else [])
         if isinstance(value, np.ndarray)
         else value

@@ -49,7 +49,7 @@ class Search:
         return (f"search {self.seed} {self.chains} {self.tries}".encode(), *self.parts)
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
-        """Far wider than the posterior: factors turned, scales and loadings jittered, pathways redrawn."""
+        """Wider than the posterior: factors turned, loadings jittered, pathways redrawn."""
         prior, n_factors = self.prior, mode.scores.shape[1]
         coefficients, noise, scale = [], [], []
         for fit, slab in zip(mode.views, self.land.slabs, strict=True):
@@ -65,7 +65,7 @@ class Search:
         angles = (
             np.triu(rng.standard_normal((n_factors, n_factors)), 1) * _TURN / np.sqrt(n_factors)
         )
-        # Each factor takes in the others in proportion to its own size, so that a dead one stays small.
+        # Each factor takes in the others in proportion to its size, so a dead one stays small.
         size = np.linalg.norm(np.vstack(coefficients)[:, -n_factors:], axis=0)
         turn = expm(angles - angles.T) * size / size[:, None]
         state = {

@@ -10,7 +10,7 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 
-TUNING: dict[str, Any] = {"score_relaxation": -0.5, "loading_relaxation": -0.5, "n_leapfrog": 10}
+_TUNING: dict[str, Any] = {"score_relaxation": -0.5, "loading_relaxation": -0.5, "n_leapfrog": 10}
 _BLOCK_CELLS = 5e9
 
 
@@ -41,7 +41,7 @@ def make_target(
 ) -> Target:
     shapes, variables = layout.shapes, prior_data(prior)
     scan_period = scan_period or _scan_period(variables["n_slots"] / problem.n_features)
-    setting = encode(variables | neighbour_data(prior) | TUNING | {"scan_period": scan_period})
+    setting = encode(variables | neighbour_data(prior) | _TUNING | {"scan_period": scan_period})
     sizes = Sizes(
         rows=shapes["n_rows"],
         features=problem.n_features,

@@ -29,7 +29,9 @@ class View:
     rows: Ints
     """Ascending position in `Problem.samples` of each row of `values`."""
     values: Floats | sparse.csr_array
-    """(rows, features), transformed but not standardised, so that sparse stays sparse. NaN is missing."""
+    """(rows, features), transformed but not standardised, so that sparse stays sparse. NaN is
+    missing.
+    """
     center: Floats
     spread: Floats
     """One for binary and count views."""

@@ -45,7 +45,7 @@ def _empty(n_chains: int, shape: tuple[int, ...], dtype: np.dtype, name: str) ->
 
 
 def _labels(chain: Chain, target: Floats, factor_class: Ints) -> Labels:
-    """Each draw's nearest relabelling. Inner products keep a dead factor from displacing a live one."""
+    """Each draw's nearest relabelling. By inner products, a dead factor displaces no live one."""
     products = (chain["loadings"].swapaxes(1, 2) @ target) * chain["raw_score_sd"][:, :, None]
     orders, signs = zip(*(best_match(each.T, factor_class) for each in products), strict=True)
     return np.array(orders), np.array(signs, np.float32)
@@ -104,7 +104,7 @@ def _write_aligned(chain: Chain, labels: Labels, arrays: dict[str, np.ndarray], 
 
 
 def standard_labels(loadings: Floats, explained: Floats, factor_class: Ints) -> Labels:
-    """Number factors by variance explained, and turn each so that its largest loadings are positive."""
+    """Number factors by variance explained, and make each one's sum of cubed loadings positive."""
     order = np.arange(len(explained))
     for members in (np.flatnonzero(factor_class == kind) for kind in np.unique(factor_class)):
         order[members] = members[np.argsort(-explained[members], kind="stable")]

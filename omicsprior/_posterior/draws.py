@@ -16,8 +16,8 @@ UNSIGNED = ("scale", "active", "log_odds", "raw_score_sd", "donor_share")
 class Draws:
     """Arrays whose first two axes are (chain, draw), in float32.
 
-    Once aligned, each draw's scores have mean 0 and variance 1 over all samples. The scale has moved
-    into `loadings` and `scale`, and the mean into the intercept.
+    Once aligned, each draw's scores have mean 0 and variance 1 over all samples. The scale has
+    moved into `loadings` and `scale`, and the mean into the intercept.
     """
 
     scores: Floats

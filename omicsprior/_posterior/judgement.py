@@ -73,7 +73,7 @@ def _factor_modes(loadings: Floats, log_density: Floats) -> Ints:
     alike = (cosines(means.T, means.T) > _RIVAL_COSINE) | (
         distance < (spread[:, None] + spread) / 2
     )
-    count, group = connected_components(alike, directed=False)
+    _, group = connected_components(alike, directed=False)
     sizes = np.bincount(group)
     ranking = np.lexsort((-np.bincount(group, log_density) / sizes, -sizes))
     return np.argsort(ranking)[group]

@@ -18,8 +18,9 @@ def variance_explained(problem: Problem, draws: Draws) -> Floats:
     """(chain, draw, views, factors) each factor's share of each view's variance.
 
     A factor's share is the covariance of its own part with the whole fitted signal, over the view's
-    samples. The shares add up to the variance of that signal, and a factor without loadings in a view
-    has none of it. For binary and count views the variance is that of the latent Gaussian layer.
+    samples. The shares add up to the variance of that signal, and a factor without loadings in a
+    view has none of it. For binary and count views the variance is that of the latent Gaussian
+    layer.
     """
     kept = score_rows(problem.n_samples)
     shares = []

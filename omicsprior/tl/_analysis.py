@@ -16,6 +16,7 @@ from mudata import MuData
 
 from omicsprior import _store
 from omicsprior._arrays import Floats
+from omicsprior._engine import cmdstan
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.rotation import oriented
 from omicsprior._engine.sampling import sample
@@ -208,6 +209,7 @@ class Analysis:
         }
         report = study.annotation_report
         versions = [(name, version(name)) for name in _SOFTWARE]
+        versions += [("cmdstan", cmdstan.version())]
         versions += [("annotation", source) for source in (report.sources if report else ())]
         self._arrays = draw_matrices(fit, self._max_draws_mb)
         self._tables = {

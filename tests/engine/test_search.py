@@ -26,7 +26,11 @@ def two_blocks(strengths, n=80, width=30):
         replace(view, values=half) for view, half in zip(problem.views, halves, strict=True)
     )
     problem = replace(problem, views=views)
-    return survey(problem, lay_out(problem)), plain_prior(problem), scores.astype(np.float32)
+    return (
+        survey(problem, lay_out(problem, compress=False)),
+        plain_prior(problem),
+        scores.astype(np.float32),
+    )
 
 
 def block_of(point):
@@ -34,10 +38,10 @@ def block_of(point):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_every_lane_ends_in_the_better_of_two_modes(seed):
+def test_the_far_better_of_two_modes_is_found(seed):
     land, prior, scores = two_blocks([2.0, 2.4])
     assert block_of(climb(land, prior, point_at(land, prior, scores[:, :1]))) == 0
-    assert [block_of(mode) for mode in best_modes(land, prior, seed, 30)] == [1] * 4
+    assert [block_of(mode) for mode in best_modes(land, prior, seed, 30)] == [1]
 
 
 def test_modes_of_equal_mass_both_get_chains():

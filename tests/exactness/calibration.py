@@ -1,4 +1,6 @@
-"""Simulation-based calibration of whole fits: search, blocks, compression and alignment included."""
+"""Simulation-based calibration of whole fits: search, blocks, compression and alignment
+included.
+"""
 
 import numpy as np
 from scipy import stats
@@ -54,7 +56,9 @@ def ranks(name, seed):
 
 
 def uniformity(found):
-    """For each quantity, the smaller p-value of two tests: of the ranks, and of their distance from 1/2."""
+    """For each quantity, the smaller p-value of two tests: of the ranks, and of their distance
+    from 1/2.
+    """
     columns = {key: np.array([each[key] for each in found]) for key in found[0]}
     return {
         key: min(

@@ -43,7 +43,9 @@ def test_a_loading_under_weak_and_strong_shrinkage(tau, precision, variance, mea
 
 
 def enumerated(estimates, inclusion, gain, tau, df):
-    """Each indicator's probability, summing over all configurations and, by quadrature, the tails."""
+    """Each indicator's probability, summing over all configurations and, by quadrature, the
+    tails.
+    """
     levels = (np.arange(4000) + 0.5) / 4000
     xi = np.ones(1) if math.isinf(df) else stats.invgamma.ppf(levels, df / 2, scale=df / 2)
     member = np.array([[i in members for members in SETS] for i in range(len(estimates))])

@@ -66,7 +66,7 @@ def test_factors_with_different_priors_keep_their_places():
         for o in (range(K), swapped)
     ]
     draws, _ = align(chains, np.arange(K))
-    assert judge(draws, [slice(0, P)]).converged.tolist() == [False, False, True]
+    assert (judge(draws, [slice(0, P)]).rhat > 1.5).tolist() == [True, True, False]
     order, _ = standard_labels(loadings, np.array([1.0, 2.0, 3.0]), np.array([0, 1, 0]))
     assert order.tolist() == [2, 1, 0]
 

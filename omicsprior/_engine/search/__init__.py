@@ -1,1 +1,1 @@
-"""A cheap search among rival modes, to choose where each chain starts. It never touches the draws."""
+"""A cheap search among rival modes. It only chooses where each chain starts."""

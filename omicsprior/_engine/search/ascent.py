@@ -51,7 +51,7 @@ def climb(
 def _best_turn(
     land: Landscape, prior: PriorArrays, point: Point, steps: Sequence[ViewStep]
 ) -> tuple[Floats, Floats]:
-    """The matrix that takes [beta Lambda] to a better place with the same fit, and tau's multiplier.
+    """A matrix that moves [beta Lambda] to a better place with the same fit; tau's multiplier.
 
     The data do not feel such a move, so coordinate ascent alone is very slow to make it. This is a
     Newton step in the T of stan/updates/mixing.stan, then a rescaling and the shear of the effects.

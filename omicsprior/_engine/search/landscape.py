@@ -65,7 +65,7 @@ def survey(problem: Problem, layout: Layout) -> Landscape:
 
 
 def _stand_in(view: View, values: Floats, log_size: Floats) -> Floats:
-    """Rough values of the latent layer. A missing cell gets its feature's mean: this is only a start."""
+    """Rough values of the latent layer. Means stand in for missing cells, in the search only."""
     if view.likelihood == "gaussian" and not np.isnan(values).any():
         return values
     if view.likelihood == "counts":

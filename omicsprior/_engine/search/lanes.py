@@ -36,7 +36,7 @@ class Lane:
         """The modes found that are within the margin of this lane's best."""
 
     def try_again(self) -> None:
-        """In turn: climb from random scores; kill a few of the best mode's factors and regrow them."""
+        """In turn: climb from random scores; kill and regrow a few of the best mode's factors."""
         scores, tied = self._random_scores(), self._tied_steps()
         if len(self.heights) % 2 == 0:
             kept = np.setdiff1d(np.arange(scores.shape[1]), self._victims())
@@ -74,8 +74,8 @@ def best_modes(land: Landscape, prior: PriorArrays, seed: int, most_tries: int) 
     """The modes to start chains in: the best, and its rivals.
 
     Lanes search until three have reached the same height, and for longer if their first tries show
-    many modes. A mode far below a height that two have reached is dropped. If no two agree, each lane's
-    mode gets a chain, and the chains will show the disagreement.
+    many modes. A mode far below a height that two have reached is dropped. If no two agree, each
+    lane's mode gets a chain, and the chains will show the disagreement.
     """
     streams = np.random.default_rng(seed).spawn(N_LANES)
     lanes = thread_map(lambda rng: Lane(land, prior, rng), streams)

@@ -65,7 +65,7 @@ def _rough_evidence(prior: PriorArrays, ratio: Floats, boost: Floats) -> Floats:
 
 
 def _in_best_places(land: Landscape, prior: PriorArrays, point: Point) -> Point:
-    """When factors have priors of their own, put each found factor where its pathways are expected."""
+    """When factors have priors of their own, put each where its pathways are expected."""
     ratio = _ratios(prior, point)
     evidence = _rough_evidence(prior, ratio, np.ones_like(ratio))[:, None, :]
     inclusion = prior.inclusion.clip(_SURE, 1 - _SURE)[:, :, None]

@@ -1,8 +1,8 @@
 """A normal approximation to one mode.
 
-Scores have one covariance for each pattern. A feature's coefficients have variances of their own and
-a correlation that the view shares: a fully factorised form would punish correlated scores, and so
-prefer modes that the posterior does not.
+Scores have one covariance for each pattern. A feature's coefficients have variances of their own
+and a correlation that the view shares: a fully factorised form would punish correlated scores, and
+so prefer modes that the posterior does not.
 """
 
 import math

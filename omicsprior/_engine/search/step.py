@@ -26,7 +26,7 @@ class ViewStep:
 def step(
     land: Landscape, prior: PriorArrays, point: Point, *, learn_scale: bool
 ) -> tuple[Point, list[ViewStep]]:
-    """The views given the point's scores, the bound there, and then the scores given those views."""
+    """The views given the point's scores, the bound there, then the scores given the views."""
     n_effects, n_factors = land.design.shape[1], point.scores.shape[1]
     predictors = np.hstack([land.design, point.scores])
     uncertainty = land.pattern_samples[:, None, None] * point.covariance
