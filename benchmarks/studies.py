@@ -7,15 +7,14 @@ The folder holds cll.h5mu, breast_tcga.h5mu, miniacc.h5mu, kang_ifnb.h5ad and ha
 
 import argparse
 import logging
-import subprocess
-import tempfile
 import time
 from pathlib import Path
 
-import anndata
 import mudata
 import numpy as np
 import pandas as pd
+import real_studies
+from peer_runs import peer_study, run_peer
 from simulated_studies import batch_r2, donor_findings, pathway_calls
 from sklearn.linear_model import LogisticRegression
 
@@ -31,7 +30,7 @@ def cll(args):
 
 def kang(args):
     """Raw counts as counts."""
-    data = anndata.read_h5ad(args.folder / "kang_ifnb.h5ad")
+    data = real_studies.kang(args.folder)[0]
     op.tl.fit(data, args.folder / "hallmark.gmt", n_factors=8, **args.options)
     factor = describe(data, ["group_id"])["factor"].iloc[0]
     pathways = op.get.pathways(data)
@@ -58,7 +57,7 @@ def describe(data, columns):
 
 def projection(args):
     """Fit the breast training samples, and classify the projected test samples."""
-    data = mudata.read_h5mu(args.folder / "breast_tcga.h5mu")
+    data = real_studies.breast(args.folder)[0]
     train, test = (data[data.obs["split"] == split].copy() for split in ("train", "test"))
     op.tl.fit(train, **args.options)
     op.tl.project(test, train)
@@ -69,13 +68,12 @@ def projection(args):
 
 def impute_breast(args):
     """Hide 10% of the cells."""
-    imputation(mudata.read_h5mu(args.folder / "breast_tcga.h5mu"), args)
+    imputation(real_studies.breast(args.folder)[0], args)
 
 
 def impute_cll(args):
     """Hide 10% of the cells of the three continuous views."""
-    data = mudata.read_h5mu(args.folder / "cll.h5mu")
-    imputation(mudata.MuData({name: data[name] for name in ("mRNA", "Methylation", "Drugs")}), args)
+    imputation(real_studies.cll_views(args.folder)[0], args)
 
 
 def imputation(data, args, n_factors=10):
@@ -101,13 +99,12 @@ def imputation(data, args, n_factors=10):
 
 
 def mofapy2(views, n_factors, python):
-    with tempfile.TemporaryDirectory() as folder:
-        source, target = Path(folder, "views.npz"), Path(folder, "predicted.npz")
-        np.savez(source, **views)
-        script = Path(__file__).with_name("mofa_impute.py")
-        command = [python, script, source, str(n_factors), target]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        return dict(np.load(target))
+    """mofapy2's prediction of every cell."""
+    values = list(views.values())
+    result = run_peer(python, "mofapy2", peer_study(values, n_factors)).result
+    predicted = result["scores"] @ result["loadings"].T + np.nanmean(np.hstack(values), axis=0)
+    ends = np.cumsum([view.shape[1] for view in values])
+    return dict(zip(views, np.split(predicted, ends[:-1], axis=1), strict=True))
 
 
 def batch(args):

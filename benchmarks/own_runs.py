@@ -1,0 +1,101 @@
+"""One whole public call of omicsprior, timed in a fresh process. This file is also that process."""
+
+import pickle
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import psutil
+from watching import watch
+
+import omicsprior as op
+from omicsprior._engine import cmdstan
+
+
+@dataclass
+class OwnRun:
+    seconds: float
+    python_cpu: float
+    """CPU seconds of the calling process, the search for modes included."""
+    search_cpu: float
+    stan_cpu: float
+    start_gib: float
+    """Memory before the call: the libraries and the data."""
+    diagnostics: pd.DataFrame
+    median_ess: float
+    """Over the reference's loadings."""
+    chains: int
+    peak_gib: float = float("nan")
+
+    @property
+    def sweeps(self):
+        """Of each chain, summed over the settings."""
+        return int(self.diagnostics.drop_duplicates("setting")["sweeps"].sum())
+
+    @property
+    def convergence(self):
+        table = self.diagnostics
+        return (
+            f"{table['converged'].sum()}/{len(table)} factors converged, R-hat <= "
+            f"{table['rhat'].max():.3f}, ESS >= {table['ess'].min():.0f}, {self.sweeps:,} sweeps"
+        )
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s, {self.peak_gib:.2f} GiB, {self.convergence}"
+
+
+def run_own(call, data, options):
+    """`op.tl.<call>(data, **options)`, after compiling."""
+    cmdstan.executable(options.get("method", "gibbs"))
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "in.pickle"), Path(folder, "out.pickle")
+        with source.open("wb") as file:
+            pickle.dump((call, data, options), file)
+        watched = watch([sys.executable, __file__, source, target])
+        if watched.stopped:
+            raise MemoryError(f"op.tl.{call}: {watched.stopped}")
+        return OwnRun(**pickle.loads(target.read_bytes()), peak_gib=watched.peak_gib())
+
+
+def clock_searches():
+    """A list that gets each search's CPU time. Exact for one fit, where nothing runs beside it."""
+    from omicsprior._engine.start import Search
+
+    spent, search = [], Search.run
+
+    def timed(self):
+        start = time.process_time()
+        states = search(self)
+        spent.append(time.process_time() - start)
+        return states
+
+    Search.run = timed
+    return spent
+
+
+def measure(call, data, options):
+    function, searches, process = getattr(op.tl, call), clock_searches(), psutil.Process()
+    start_gib = process.memory_info().rss / 2**30
+    before, start = process.cpu_times(), time.perf_counter()
+    function(data, progress=False, **options)
+    seconds, after = time.perf_counter() - start, process.cpu_times()
+    user, system, children_user, children_system = (after[i] - before[i] for i in range(4))
+    return {
+        "seconds": seconds,
+        "python_cpu": user + system,
+        "search_cpu": sum(searches),
+        "stan_cpu": children_user + children_system,
+        "start_gib": start_gib,
+        "diagnostics": op.get.table(data, "diagnostics"),
+        "median_ess": op.get.loadings(data, setting="reference")["ess"].median(),
+        "chains": op.get.run(data)["chains"],
+    }
+
+
+if __name__ == "__main__":
+    with Path(sys.argv[1]).open("rb") as file:
+        job = pickle.load(file)
+    Path(sys.argv[2]).write_bytes(pickle.dumps(measure(*job)))
