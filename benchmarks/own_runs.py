@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import mudata
 import pandas as pd
 import psutil
 from watching import watch
@@ -52,8 +53,9 @@ def run_own(call, data, options):
     cmdstan.executable(options.get("method", "gibbs"))
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "in.pickle"), Path(folder, "out.pickle")
-        with source.open("wb") as file:
-            pickle.dump((call, data, options), file)
+        saved = Path(folder, "data.h5mu" if isinstance(data, mudata.MuData) else "data.h5ad")
+        data.write(saved)
+        source.write_bytes(pickle.dumps((call, saved, options)))
         watched = watch([sys.executable, __file__, source, target])
         if watched.stopped:
             raise MemoryError(f"op.tl.{call}: {watched.stopped}")
@@ -76,7 +78,8 @@ def clock_searches():
     return spent
 
 
-def measure(call, data, options):
+def measure(call, saved, options):
+    data = mudata.read(saved)
     function, searches, process = getattr(op.tl, call), clock_searches(), psutil.Process()
     start_gib = process.memory_info().rss / 2**30
     before, start = process.cpu_times(), time.perf_counter()
@@ -96,6 +99,5 @@ def measure(call, data, options):
 
 
 if __name__ == "__main__":
-    with Path(sys.argv[1]).open("rb") as file:
-        job = pickle.load(file)
+    job = pickle.loads(Path(sys.argv[1]).read_bytes())
     Path(sys.argv[2]).write_bytes(pickle.dumps(measure(*job)))

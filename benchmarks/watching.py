@@ -41,7 +41,7 @@ def watch(command, *, threads=None, started=None, cap=float("inf"), environment=
         process = psutil.Popen(list(map(str, command)), stdout=log, stderr=log, env=variables)
         try:
             while process.poll() is None and not watched.stopped:
-                watched.memory.append((time.time(), sum(map(_resident, _tree(process)))))
+                watched.memory.append((time.time(), _resident(process)))
                 if start is None and started and started.exists():
                     start = time.perf_counter()
                 watched.seconds = time.perf_counter() - start if start else 0.0
@@ -69,9 +69,13 @@ def _tree(process):
 
 
 def _resident(process):
-    with suppress(psutil.Error):
-        return process.memory_info().rss
-    return 0
+    total = 0
+    for member in _tree(process):
+        with suppress(psutil.Error):
+            # Between fork and exec, a child reports its parent's memory as its own.
+            if member is process or member.cmdline() != process.cmdline():
+                total += member.memory_info().rss
+    return total
 
 
 def _end(process):
