@@ -42,7 +42,7 @@ overhead <- function(path, sets, repeats = 5, max_sweeps = 12000) {
 # Each round asks Bioconductor afresh, analyses, reads the claims and draws a plot.
 memory <- function() {
   study <- example_study()
-  megabytes <- vapply(1:30, function(round) {
+  for (round in 1:30) {
     if (round %% 2) pathways_progeny(refresh = TRUE) else pathways_kegg(refresh = TRUE)
     x <- suppressMessages(sensitivity(
       study$views, study$pathways,
@@ -50,9 +50,8 @@ memory <- function() {
     ))
     stopifnot(nrow(claims(x)) > 0, length(plot_fates(x)$png) > 0)
     gc()
-    ps::ps_memory_info()[["rss"]] / 2^20
-  }, 0)
-  print(round(megabytes))
+    cat(sprintf("%2d  %.0f MB\n", round, ps::ps_memory_info()[["rss"]] / 2^20))
+  }
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -1,5 +1,5 @@
 # Check the R package as a user would get it: lint it, build it, run R CMD check on the tarball
-# outside the checkout, and run the example workflow with the same tarball installed.
+# outside the checkout, and run its tests and the example workflow with that tarball installed.
 
 checkout <- getwd()
 scratch <- tempfile("check-r")
@@ -11,15 +11,14 @@ run <- function(program, ...) {
   }
 }
 
-lint <- function() {
+lint <- function(checkout) {
   # lintr sees the functions of other files only in a loaded package.
   pkgload::load_all(file.path(checkout, "r"), helpers = FALSE, quiet = TRUE)
   options(lintr.linter_file = file.path(checkout, "r", ".lintr"))
   folders <- c("r/R", "r/tests", "r/vignettes", "examples", "benchmarks", "scripts")
   folders <- file.path(checkout, folders)
   lints <- Filter(length, lapply(folders, lintr::lint_dir, relative_path = FALSE))
-  for (found in lints) print(found)
-  if (length(lints)) stop("lintr found the above.")
+  unlist(lapply(lints, function(found) utils::capture.output(print(found))))
 }
 
 # Tests run with --vanilla, which skips the site profile and the libraries that it adds.
@@ -37,43 +36,57 @@ use_empty_repository <- function() {
 
 build <- function() {
   # Examples and the vignette would pass without running.
-  stopifnot(omicsprior::has_omicsprior())
+  stopifnot(system2(Sys.getenv("RETICULATE_PYTHON"), c("-c", shQuote("import omicsprior"))) == 0)
   run("R", "CMD", "build", file.path(checkout, "r"))
   Sys.glob("*.tar.gz")
 }
 
 check <- function(tarball) {
   use_empty_repository()
-  Sys.setenv(`_R_CHECK_TESTS_NLINES_` = "0")
-  # The build has just run the vignette.
-  run("R", "CMD", "check", "--no-manual", "--no-vignettes", "--run-donttest", tarball)
+  # The build has just run the vignette, and the tests are running already.
+  run("R", "CMD", "check", "--no-manual", "--no-vignettes", "--no-tests", "--run-donttest", tarball)
   status <- grep("^Status:", readLines("omicsprior.Rcheck/00check.log"), value = TRUE)
   if (grepl("WARNING|ERROR", status)) stop("R CMD check ended with ", status)
-  writeLines(grep("FAIL", readLines("omicsprior.Rcheck/tests/testthat.Rout"), value = TRUE))
 }
 
-# It runs beside the check, which leaves a core idle.
-start_workflow <- function(tarball) {
+install <- function(tarball) {
   dir.create("library")
   run("R", "CMD", "INSTALL", "--library=library", tarball)
+  .libPaths(c("library", .libPaths()))
+  share_libraries()
+}
+
+# The tests take longer than all else together, so they get a process of their own.
+start_tests <- function(tarball) {
+  utils::untar(tarball, "omicsprior/tests")
   callr::rscript_process$new(callr::rscript_process_options(
-    script = file.path(checkout, "examples", "workflow.R"), cmdargs = c("output", "100"),
-    libpath = c(file.path(scratch, "library"), .libPaths()),
-    stdout = "workflow.log", stderr = "2>&1"
+    script = "testthat.R", wd = "omicsprior/tests", stdout = file.path(scratch, "tests.log"),
+    stderr = "2>&1"
   ))
 }
 
-finish_workflow <- function(workflow) {
-  workflow$wait()
-  if (workflow$get_exit_status() != 0) stop(paste(readLines("workflow.log"), collapse = "\n"))
+finish_tests <- function(tests) {
+  tests$wait()
+  writeLines(readLines("tests.log"))
+  if (tests$get_exit_status() != 0) stop("Tests failed.")
+}
+
+run_workflow <- function() {
+  run("Rscript", file.path(checkout, "examples", "workflow.R"), "output", "100")
   stopifnot(file.size(file.path("output", paste0("miniacc.", c("html", "rds", "h5mu")))) > 1e4)
-  message("examples/workflow.R ran.")
 }
 
 setwd(scratch)
-lint()
 share_libraries()
+linting <- callr::r_bg(lint, list(checkout), stdout = NULL, stderr = NULL)
 tarball <- build()
-workflow <- start_workflow(tarball)
+linting$wait()
+if (length(lints <- linting$get_result())) {
+  writeLines(lints)
+  stop("lintr found the above.")
+}
+install(tarball)
+tests <- start_tests(tarball)
 check(tarball)
-finish_workflow(workflow)
+run_workflow()
+finish_tests(tests)
