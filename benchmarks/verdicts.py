@@ -3,7 +3,7 @@
     python benchmarks/verdicts.py DATA_FOLDER [CHECK ...]
 
 The folder holds cll.h5mu, kang_ifnb.h5ad and hallmark.gmt. The simulated checks (short, tipping,
-usefulness) do not read it.
+usefulness, usefulness_normal) do not read it.
 """
 
 import argparse
@@ -11,10 +11,9 @@ import logging
 import time
 from pathlib import Path
 
-import anndata
-import mudata
 import numpy as np
 import pandas as pd
+from real_studies import cll3000, kang
 from wrong_annotations import N_FACTORS, simulate
 
 import omicsprior as op
@@ -22,28 +21,20 @@ import omicsprior as op
 HEADLINES = ["factor", "pathway", "pathway_group"]
 
 
-def cll(args, **options):
-    rna = mudata.read_h5mu(args.folder / "cll.h5mu")["mRNA"]
-    data = rna[:, np.sort(np.argsort(-np.var(rna.X, axis=0))[:3000])].copy()
-    op.tl.sensitivity(data, args.folder / "hallmark.gmt", n_factors=8, **args.options, **options)
-    return data
-
-
-def kang(args, **options):
-    data = anndata.read_h5ad(args.folder / "kang_ifnb.h5ad")
-    options |= {"n_factors": 8, "layer": "logcounts"}
-    op.tl.sensitivity(data, args.folder / "hallmark.gmt", **args.options, **options)
+def analysed(load, args, **options):
+    data, own = load(args.folder)
+    op.tl.sensitivity(data, **own, **args.options, **options)
     return data
 
 
 def grid_cll(args):
     """What the default grid finds on the 3,000 most variable genes of CLL."""
-    describe_grid(cll(args))
+    describe_grid(analysed(cll3000, args))
 
 
 def grid_kang(args):
     """No setting should make the interferon pathway of the stimulation factor sensitive."""
-    data = kang(args)
+    data = analysed(kang, args)
     describe_grid(data)
     stimulated = pd.Series(pd.factorize(data.obs["group_id"])[0], data.obs_names)
     print("follows stimulation:", op.get.scores(data).corrwith(stimulated).abs().idxmax())
@@ -61,12 +52,12 @@ def describe_grid(data):
 
 def replicates_cll(args):
     """The reference under five other names: nothing sensitive, 80% of the headlines robust."""
-    describe_replicates(cll(args, priors=replicates()))
+    describe_replicates(analysed(cll3000, args, priors=replicates()))
 
 
 def replicates_kang(args):
     """The same on Kang."""
-    describe_replicates(kang(args, priors=replicates()))
+    describe_replicates(analysed(kang, args, priors=replicates()))
 
 
 def replicates():
@@ -112,11 +103,11 @@ def tipping(args):
     print(f"error: mean {error.mean():.3f}, largest {error.max():.3f}")
 
 
-def usefulness(args):
+def usefulness(args, prior=None):
     """How often pathway claims of each verdict are true, under wrong annotations."""
     runs = []
     for seed in range(args.runs):
-        data, scores, drivers = simulated(seed, args)
+        data, scores, drivers = simulated(seed, args, prior=prior)
         fitted = op.get.scores(data).loc[data.obs_names]
         likeness = abs(np.corrcoef(fitted.T, scores.T)[:N_FACTORS, N_FACTORS:])
         truth = {name: drivers[k] for name, k in zip(fitted, likeness.argmax(1), strict=True)}
@@ -132,8 +123,13 @@ def usefulness(args):
     )
 
 
+def usefulness_normal(args):
+    """The same when the reference has normal tails, which the simulated loadings do not."""
+    usefulness(args, op.Prior(df=np.inf))
+
+
 REAL = (grid_cll, grid_kang, replicates_cll, replicates_kang)
-CHECKS = {check.__name__: check for check in (short, tipping, usefulness, *REAL)}
+CHECKS = {check.__name__: check for check in (short, tipping, usefulness, usefulness_normal, *REAL)}
 
 
 def main():

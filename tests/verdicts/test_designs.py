@@ -61,7 +61,10 @@ def test_the_default_grid_changes_one_thing_to_each_side():
 
 def test_the_default_grid_follows_the_reference_and_the_annotation():
     literal = default_grid(Prior.literal(tau_in=1, tau_out=0.3), PROBLEM)
-    assert (literal["heavy tails"].df, literal["strong shrinkage"].scale) == (4, pytest.approx(0.15))
+    assert (literal["heavy tails"].df, literal["strong shrinkage"].scale) == (
+        4,
+        pytest.approx(0.15),
+    )
     assert len(default_grid(Prior(), replace(PROBLEM, annotation=Annotation()))) == 3
 
 

@@ -53,6 +53,20 @@ def test_reweighting_agrees_with_enumeration(df, change, members):
     assert abs(found.probability - truth) < 3 * found.mcse < 0.1
 
 
+def test_the_answer_does_not_depend_on_the_drawn_state_of_the_lead_pathway():
+    drawn, stuck = exact_draws(), exact_draws()
+    stuck.active[..., 0, 0] = True
+    found = []
+    for draws in (drawn, stuck):
+        old, new = (
+            PriorDensity(resolve(Prior(inclusion=pi), PROBLEM), draws, PROBLEM.feature_view)
+            for pi in (0.25, 0.05)
+        )
+        found.append(reweighted(old, new, (0,), 0).probability)
+    assert found[0] == pytest.approx(found[1], abs=1e-9)
+    assert found[0] < 0.9
+
+
 def test_a_step_too_far_is_turned_down():
     old, near, far = (
         PriorDensity(resolve(Prior(inclusion=pi), PROBLEM), exact_draws(), PROBLEM.feature_view)
