@@ -108,11 +108,11 @@ def fit_mofaflex(study, seed, iterations):
     for name, view in views.items():
         view.var_names = f"{name}_" + view.var_names
         view.varm["pathways"] = study.masks[name].T
+    # It fails on a view whose mask is empty.
+    informed = {name: "pathways" for name, mask in study.masks.items() if mask.any()}
     model = mofaflex.MOFAFLEX(
         {"all": views},
-        mofaflex.DataOptions(
-            annotations_varm_key="pathways" if study.n_pathways else None, plot_data_overview=False
-        ),
+        mofaflex.DataOptions(annotations_varm_key=informed or None, plot_data_overview=False),
         mofaflex.ModelOptions(
             n_factors=study.n_uninformed,
             weight_prior="Horseshoe",
