@@ -14,6 +14,7 @@ from omicsprior._engine.workers import Workers
 from omicsprior._posterior.variance import score_rows
 
 _STATE = ("scores", "effects", "loadings", "noise", "scale", "active", "donor_share", "step_size")
+_GLIMPSES = 12
 _WHOLE_BLOCK = ("picked", "times_picked")
 
 
@@ -60,10 +61,14 @@ class Chain:
         self._workers.advance(n_warmup + n_draws * thin)
         return block
 
-    def warm_up(self, sweeps: int) -> None:
-        n_blocks = -(-sweeps // self.target.block_sweeps)
-        for part in np.array_split(np.arange(sweeps), n_blocks):
-            self.run_block(len(part) - 1, 1, 1)
+    def warm_up(self, sweeps: int) -> Arrays:
+        """Tune the chain. Its last few sweeps are returned, to show where it has settled."""
+        n_glimpses = min(_GLIMPSES, sweeps // 4)
+        tuning = sweeps - 2 * n_glimpses
+        while tuning > self.target.block_sweeps:
+            self.run_block(self.target.block_sweeps - 1, 1, 1)
+            tuning -= self.target.block_sweeps
+        return self.run_block(tuning, n_glimpses, 2)
 
     def extend(self, to: Round) -> None:
         """Sample to the end of the round, and keep only the round's draws."""

@@ -13,10 +13,10 @@ from omicsprior._engine.chain import Chain
 from omicsprior._engine.finish import finished_fit, score_moments
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
-from omicsprior._engine.schedule import is_stuck, rounds, warmup_length
+from omicsprior._engine.schedule import is_stuck, rounds
 from omicsprior._engine.scores import sample_scores
-from omicsprior._engine.start import starting_states
 from omicsprior._engine.target import Target
+from omicsprior._engine.warmup import warm_up
 from omicsprior._engine.workers import Workers
 from omicsprior._posterior.alignment import Labels, align
 from omicsprior._posterior.convergence import rhat_and_ess
@@ -34,15 +34,7 @@ logger = logging.getLogger("omicsprior")
 def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
     problem, prior = target.problem, target.prior
     chains = [Chain(target, workers, (sampling.seed, name, c)) for c in range(sampling.chains)]
-    warmup = warmup_length(
-        sampling.max_sweeps, latent=target.layout.observations["outcome"].size > 0
-    )
-    workers.expect(warmup * len(chains))
-
-    seed = derived_seed(sampling.seed, name, "search")
-    for chain, state in zip(chains, starting_states(target, seed, sampling, workers), strict=True):
-        chain.state = state
-    workers.side_by_side(partial(Chain.warm_up, sweeps=warmup), chains)
+    warmup = warm_up(chains, derived_seed(sampling.seed, name, "search"), sampling, workers)
 
     done = 0
     steps = list(rounds(sampling.max_sweeps - warmup))
@@ -58,6 +50,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         logger.debug("%s: after %d sweeps the scores' ESS is %s.", name, warmup + done, ess.round())
         if passed.all() or stuck or step is steps[-1]:
             convergence = judge(draws, problem.view_slices, scores)
+            logger.debug("%s: with the loadings, %s.", name, convergence.ess.round())
             if convergence.converged.all() or stuck:
                 break
 

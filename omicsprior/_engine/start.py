@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import expm
 from threadpoolctl import threadpool_limits
 
+from omicsprior._arrays import Floats
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import search_tries
@@ -18,6 +19,7 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._threads import cores
 
 _TURN = 0.3  # radians by which each factor is turned towards the others
+_SECOND_SCATTER = 0.2
 _TAU_SCATTER = 0.3
 _LOADING_SCATTER = 2.0  # posterior standard deviations
 
@@ -34,6 +36,11 @@ class Search:
     seed: int
     threads: int
     parts: tuple[bytes, ...]
+    hints: tuple[Floats, ...] = ()
+    """Scores at which earlier chains settled. They are weighed with the modes that the search
+    finds.
+    """
+    scatter: float = 1.0
 
     def run(self) -> Arrays:
         cores.set(self.threads)
@@ -41,12 +48,13 @@ class Search:
         soft = replace(self.prior, base=np.ones_like(self.prior.base))
         rng = np.random.default_rng([self.seed, 1])
         with threadpool_limits(1):
-            modes = best_modes(self.land, soft, self.seed, self.tries)
+            modes = best_modes(self.land, soft, self.seed, self.tries, self.hints)
             states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
         return {name: np.array([state[name] for state in states]) for name in states[0]}
 
     def identity(self) -> tuple[bytes, ...]:
-        return (f"search {self.seed} {self.chains} {self.tries}".encode(), *self.parts)
+        own = f"search {self.seed} {self.chains} {self.tries} {self.scatter}".encode()
+        return (own, *self.parts, *(hint.tobytes() for hint in self.hints))
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
         """Wider than the posterior: factors turned, loadings jittered, pathways redrawn."""
@@ -63,7 +71,10 @@ class Search:
                 fit.tau * np.exp(prior.learn_scale * _TAU_SCATTER * rng.standard_normal(n_factors))
             )
         angles = (
-            np.triu(rng.standard_normal((n_factors, n_factors)), 1) * _TURN / np.sqrt(n_factors)
+            np.triu(rng.standard_normal((n_factors, n_factors)), 1)
+            * _TURN
+            * self.scatter
+            / np.sqrt(n_factors)
         )
         # Each factor takes in the others in proportion to its size, so a dead one stays small.
         size = np.linalg.norm(np.vstack(coefficients)[:, -n_factors:], axis=0)
@@ -84,7 +95,7 @@ class Search:
 
 
 def starting_states(
-    target: Target, seed: int, sampling: Sampling, workers: Workers
+    target: Target, seed: int, sampling: Sampling, workers: Workers, hints: tuple[Floats, ...] = ()
 ) -> list[Arrays]:
     search = Search(
         land=survey(target.problem, target.layout),
@@ -95,6 +106,8 @@ def starting_states(
         seed=seed,
         threads=1 if sampling.executor else cores.get(),
         parts=target.parts,
+        hints=hints,
+        scatter=_SECOND_SCATTER if hints else 1.0,
     )
     states = workers.run(search)
     return [{name: values[c] for name, values in states.items()} for c in range(sampling.chains)]

@@ -52,6 +52,12 @@ def _squashed(x):
     return x**2 / (1 + x**2)
 
 
+def _misfit(likelihood, data, mean, noise):
+    if likelihood == "gaussian":
+        return (data - mean) / np.sqrt(noise)
+    return data - (mean > 0) if likelihood == "binary" else np.log1p(data) - mean
+
+
 def statistics(problem, prior, layout, states):
     """Bounded or logged, since psi and t-distributed loadings lack moments."""
     scores, loadings, active = (
@@ -95,8 +101,7 @@ def statistics(problem, prior, layout, states):
     for v, part in enumerate(problem.view_slices):
         data, mean = states["data"][..., part], fitted[..., part]
         likelihood, noise = problem.views[v].likelihood, states["noise"][:, None, part]
-        misfit = {"gaussian": lambda: (data - mean) / np.sqrt(noise), "binary": lambda: data - (mean > 0),
-                  "counts": lambda: np.log1p(data) - mean}[likelihood]()  # fmt: skip
+        misfit = _misfit(likelihood, data, mean, noise)
         found[f"misfit in view {v}"] = np.nanmean(_squashed(misfit), axis=(1, 2))
         found[f"noise in view {v}"] = np.log(noise).mean(axis=(1, 2))
         found[f"intercept in view {v}"] = np.tanh(states["effects"][:, part, 0]).mean(axis=1)

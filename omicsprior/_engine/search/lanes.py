@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omicsprior._arrays import Floats, Ints
+from omicsprior._arrays import Floats
 from omicsprior._engine.search.ascent import climb
 from omicsprior._engine.search.landscape import Landscape
 from omicsprior._engine.search.pathways import with_pathways
@@ -15,20 +15,24 @@ from omicsprior._posterior.matching import best_match
 from omicsprior._threads import thread_map
 
 N_LANES = 4
-RIVAL_MARGIN = 15.0
+RIVAL_MARGIN = 10.0
 """A mode whose bound is this close to the best could hold real posterior mass."""
 _FIRST_TRIES = 2
-_RUGGED_TRIES = 8
+_RUGGED_TRIES = 9
 _PATHWAY_ALLOWANCE = 30.0
 _SAME_HEIGHT = 2.0
+_KICKED_TIED = 2
 
 
 class Lane:
     """One search. Lanes share how high the best mode is, but never where it is."""
 
-    def __init__(self, land: Landscape, prior: PriorArrays, rng: np.random.Generator) -> None:
+    def __init__(
+        self, land: Landscape, prior: PriorArrays, rng: np.random.Generator, hint: Floats | None
+    ) -> None:
         self._land, self._prior, self._rng = land, prior, rng
-        bare = self._climb(self._random_scores(), self._tied_steps(), -math.inf)
+        start = self._random_start() if hint is None else (hint, _KICKED_TIED)
+        bare = self._climb(*start, -math.inf)
         self.heights = [bare.height]
         """Where each try ended, before pathways."""
         self.best, self._bare_height = with_pathways(land, prior, bare), bare.height
@@ -36,13 +40,11 @@ class Lane:
         """The modes found that are within the margin of this lane's best."""
 
     def try_again(self) -> None:
-        """In turn: climb from random scores; kill and regrow a few of the best mode's factors."""
-        scores, tied = self._random_scores(), self._tied_steps()
-        if len(self.heights) % 2 == 0:
-            kept = np.setdiff1d(np.arange(scores.shape[1]), self._victims())
-            scores[:, kept], tied = self.best.scores[:, kept], 2
+        moves = [self._random_start, self._regrown]
+        if not self._land.pattern_has_view.all():
+            moves += [self._rejoined, self._rejoined]
         to_beat = self._bare_height - _PATHWAY_ALLOWANCE
-        bare = self._climb(scores, tied, to_beat)
+        bare = self._climb(*moves[(len(self.heights) - 1) % len(moves)](), to_beat)
         self.heights.append(bare.height)
         familiar = abs(bare.height - self._bare_height) < _SAME_HEIGHT and _alike(bare, self.best)
         if bare.height > to_beat and not familiar:
@@ -55,22 +57,44 @@ class Lane:
         start = point_at(self._land, self._prior, scores)
         return climb(self._land, self._prior, start, tied=tied, to_beat=to_beat)
 
-    def _random_scores(self) -> Floats:
+    def _random_start(self) -> tuple[Floats, int]:
         shape = (len(self._land.design), self._prior.inclusion.shape[1])
-        return self._rng.standard_normal(shape, np.float32)
+        tied = int(self._rng.integers(8, 30)) if len(self._land.slabs) > 1 else 5
+        return self._rng.standard_normal(shape, np.float32), tied
 
-    def _tied_steps(self) -> int:
-        return int(self._rng.integers(8, 30)) if len(self._land.slabs) > 1 else 5
-
-    def _victims(self) -> Ints:
-        """The weak are chosen more often than the strong."""
-        strength = sum((np.square(fit.loadings) / fit.noise).sum(axis=1) for fit in self.best.views)
-        weakness = 1 / (np.asarray(strength, float) + 1e-6)
+    def _regrown(self) -> tuple[Floats, int]:
+        """Kill a few factors, the weak more often than the strong."""
+        scores = self.best.scores.copy()
+        weakness = 1 / self._strength().sum(axis=0)
         count = min(len(weakness), self._rng.integers(1, 3 + len(weakness) // 8))
-        return self._rng.choice(len(weakness), count, replace=False, p=weakness / weakness.sum())
+        victims = self._rng.choice(len(weakness), count, replace=False, p=weakness / weakness.sum())
+        scores[:, victims] = self._rng.standard_normal((len(scores), count))
+        return scores, _KICKED_TIED
+
+    def _rejoined(self) -> tuple[Floats, int]:
+        """A factor that lives in one view does other work in the samples that lack that view, and
+        little ties the two parts together. Join them up another way."""
+        land, scores, strength = self._land, self.best.scores.copy(), self._strength()
+        lacking = len(scores) - np.array([len(slab.rows) for slab in land.slabs])
+        looseness = (lacking[:, None] * (strength / strength.sum(axis=0)) ** 8).ravel() + 1e-12
+        chosen = self._rng.choice(len(looseness), p=looseness / looseness.sum())
+        view, factor = divmod(chosen, scores.shape[1])
+        rows = np.setdiff1d(np.arange(len(scores)), land.slabs[view].rows)
+        own = looseness.reshape(strength.shape)[view]
+        pair = np.unique([factor, self._rng.choice(len(own), p=own / own.sum())])
+        signs = self._rng.choice([-1, 1], 2) if len(pair) == 2 else -1
+        scores[np.ix_(rows, pair)] = scores[np.ix_(rows, pair[::-1])] * signs
+        return scores, _KICKED_TIED
+
+    def _strength(self) -> Floats:
+        """(views, factors)"""
+        by_view = [(np.square(fit.loadings) / fit.noise).sum(axis=1) for fit in self.best.views]
+        return np.array(by_view, float) + 1e-6
 
 
-def best_modes(land: Landscape, prior: PriorArrays, seed: int, most_tries: int) -> list[Point]:
+def best_modes(
+    land: Landscape, prior: PriorArrays, seed: int, most_tries: int, hints: Sequence[Floats] = ()
+) -> list[Point]:
     """The modes to start chains in: the best, and its rivals.
 
     Lanes search until three have reached the same height, and for longer if their first tries show
@@ -78,14 +102,17 @@ def best_modes(land: Landscape, prior: PriorArrays, seed: int, most_tries: int) 
     lane's mode gets a chain, and the chains will show the disagreement.
     """
     streams = np.random.default_rng(seed).spawn(N_LANES)
-    lanes = thread_map(lambda rng: Lane(land, prior, rng), streams)
+    firsts = [*hints, *[None] * N_LANES]
+    lanes = thread_map(lambda i: Lane(land, prior, streams[i], firsts[i]), range(N_LANES))
     thread_map(Lane.try_again, lanes)
     heights = np.array([lane.heights for lane in lanes])
-    rugged = (heights < heights.max() - RIVAL_MARGIN).sum() > 1
+    rugged = (heights < heights.max() - 3 * RIVAL_MARGIN).sum() > 1
+    # With hints, an earlier search has done the exploring.
+    rugged, enough = (False, 2) if hints else (rugged, N_LANES - 1)
     for tries in range(_FIRST_TRIES, most_tries):
         leaders = _leaders(lanes)
         exploring = rugged and tries < _RUGGED_TRIES
-        if len(leaders) >= N_LANES - 1 and not exploring:
+        if len(leaders) >= enough and not exploring:
             break
         thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
     leaders = _leaders(lanes)
