@@ -23,11 +23,11 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
     kept = kept_entries(prior, problem)
     slot = _slots(annotation.pathway[kept], entry_view[kept], annotation.gene[kept])
     confidence = _confidence(prior, annotation)[kept]
-    strength = by_view(prior.enrichment, problem, "enrichment")[entry_view[kept]] - 1
-    strength *= _weights(prior, annotation)[annotation.pathway[kept]]
+    strength: Floats = by_view(prior.enrichment, problem, "enrichment")[entry_view[kept]] - 1
+    strength = strength * _weights(prior, annotation)[annotation.pathway[kept]]
     chance: Floats = 1 / np.bincount(slot)[slot]
     base = np.ones(problem.n_features)
-    gain = strength * confidence
+    gain: Floats = strength * confidence
     if prior.membership == "mixture":
         gain, chance = strength, chance * confidence
     elif prior.membership == "hard":
