@@ -13,7 +13,7 @@ from omicsprior._engine.chain import Chain
 from omicsprior._engine.finish import finished_fit, score_moments
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
-from omicsprior._engine.schedule import is_stuck, rounds
+from omicsprior._engine.schedule import PATIENCE, is_stuck, rounds
 from omicsprior._engine.scores import sample_scores
 from omicsprior._engine.target import Target
 from omicsprior._engine.warmup import warm_up
@@ -22,7 +22,7 @@ from omicsprior._posterior.alignment import Labels, align
 from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
-from omicsprior._posterior.judgement import judge, within_limits
+from omicsprior._posterior.judgement import judge, likely_pathways_have_mixed, within_limits
 from omicsprior._threads import thread_map
 
 _DRAWS_FOR_ALL_SAMPLES = 25
@@ -48,7 +48,8 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         passed, ess = within_limits([scores])
         stuck = is_stuck(done, ess[~passed])
         logger.debug("%s: after %d sweeps the scores' ESS is %s.", name, warmup + done, ess.round())
-        if passed.all() or stuck or step is steps[-1]:
+        ready = passed.all() and (done >= PATIENCE or likely_pathways_have_mixed(draws))
+        if ready or stuck or step is steps[-1]:
             convergence = judge(draws, problem.view_slices, scores)
             logger.debug("%s: with the loadings, %s.", name, convergence.ess.round())
             if convergence.converged.all() or stuck:

@@ -11,7 +11,8 @@ _LEAST_DRAWS = 100
 _MOST_DRAWS = 200
 _GROWTH = 1.5
 _DISCARDED = 0.25
-_PATIENCE = 2_000
+PATIENCE = 2_000
+"""Sweeps for which sampling waits on one pathway's indicator, or on chains that do not meet."""
 _STUCK_ESS = 10
 
 
@@ -36,7 +37,7 @@ def search_tries(max_sweeps: int) -> int:
 
 def is_stuck(sweeps: int, lagging_ess: Floats) -> bool:
     """Chains in rival modes are worth about one draw each, however long they run."""
-    return sweeps >= _PATIENCE and len(lagging_ess) > 0 and bool(lagging_ess.min() < _STUCK_ESS)
+    return sweeps >= PATIENCE and len(lagging_ess) > 0 and bool(lagging_ess.min() < _STUCK_ESS)
 
 
 def rounds(budget: int) -> Iterator[Round]:

@@ -41,6 +41,13 @@ def judge(
     )
 
 
+def likely_pathways_have_mixed(draws: Draws) -> bool:
+    """Whether every indicator that a claim could rest on meets the limits itself."""
+    likely = draws.active[:, :, draws.active.mean(axis=(0, 1)) > 0.5]
+    rhat, ess = rhat_and_ess(likely.astype(np.float32))
+    return bool(((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).all())
+
+
 def unconverged(convergence: Convergence) -> Convergence:
     """For a fit that has failed in a way that R-hat cannot see."""
     return replace(convergence, converged=np.zeros_like(convergence.converged))
