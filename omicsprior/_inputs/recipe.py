@@ -25,6 +25,8 @@ class ViewRecipe:
     features: Names
     center: Floats
     spread: Floats
+    selection: str = ""
+    """How `features` were chosen, in words; empty if they are all that the view has."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ class Recipe:
             "input_effects": pd.DataFrame(self.effects, columns=list(Effect.__annotations__)),
             "input_samples": self.samples,
         }
+        if chosen := [(v.name, v.selection) for v in views if v.selection]:
+            tables["input_selection"] = pd.DataFrame(chosen, columns=["view", "selection"])
         return {name: _text_as_categories(table) for name, table in tables.items()}
 
     @classmethod
@@ -116,4 +120,13 @@ def _view_from_tables(row: Any, tables: Any) -> ViewRecipe:
         features=features["feature"].to_numpy(object),
         center=features["center"].to_numpy(np.float64),
         spread=features["spread"].to_numpy(np.float64),
+        selection=stored_selection(tables, row.view),
     )
+
+
+def stored_selection(tables: Any, view: str) -> str:
+    """The table is there only if some view had features left out."""
+    if "input_selection" not in tables:
+        return ""
+    table = tables["input_selection"]
+    return next(iter(table["selection"][table["view"] == view]), "")

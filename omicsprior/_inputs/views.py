@@ -113,9 +113,18 @@ def prepare_view(data: AnnData | MuData, name: str, options: ViewOptions) -> Pre
     _check_enough(name, *values.shape)
 
     center, spread = _location_and_scale(values, likelihood, size, options.standardize)
-    features = source.features[columns[kept]]
     recipe = ViewRecipe(
-        name, likelihood, options.layer, transform, rule, unit, profile, features, center, spread
+        name=name,
+        likelihood=likelihood,
+        layer=options.layer,
+        transform=transform,
+        size_factors=rule,
+        size_unit=unit,
+        size_profile=profile,
+        features=source.features[columns[kept]],
+        center=center,
+        spread=spread,
+        selection=_selection_in_words(options, len(kept), usable, part.n_vars),
     )
     notes = [likelihood_note, _selection_note(name, options, len(kept), usable, part.n_vars)]
     return PreparedView(
@@ -192,6 +201,17 @@ def _check_enough(name: str, n_samples: int, n_features: int) -> None:
             f"View {name!r} has {n_samples} observed samples, and needs at least {MIN_SAMPLES}. "
             "Leave it out with `views`."
         )
+
+
+def _selection_in_words(options: ViewOptions, kept: int, usable: Bools, total: int) -> str:
+    """For the methods paragraph. `usable` has an entry for each feature that was asked for."""
+    if kept < usable.sum():
+        return f"the most variable of {total:,}"
+    if len(usable) == total:
+        return f"those of {total:,} that varied" * (kept < total)
+    column = SCANPY_SELECTION if options.features is None else options.features
+    how = f"marked as {column} among" if isinstance(column, str) else "chosen beforehand from"
+    return f"{how} {total:,}" + ", less those that did not vary" * (kept < len(usable))
 
 
 def _selection_note(name: str, options: ViewOptions, kept: int, usable: Bools, total: int) -> str:

@@ -7,6 +7,7 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior._inputs.containers import ONLY_VIEW
+from omicsprior._inputs.recipe import stored_selection
 from omicsprior._model.prior import ByName, Prior
 from omicsprior._posterior.judgement import MAX_PATHWAY_GAP, MAX_RHAT, MIN_ESS
 from omicsprior._report.words import counted, listed
@@ -71,15 +72,23 @@ def _view(results: Results, view: str) -> str:
     features = results.rows("features", view=view)
     recipe = results.rows("input_views", view=view).iloc[0]
     present = (results.rows("sample_views", view=view)["observed_share"] > 0).sum()
+    transform = "log1p" if recipe["transform"] == "lognorm" else recipe["transform"]
     steps = [
+        stored_selection(results.stored, view),
         f"from the layer {recipe['layer']}" * bool(recipe["layer"]),
-        f"{recipe['transform']}-transformed" * (recipe["transform"] != "none"),
+        _size_factors(recipe["size_factors"]),
+        f"{transform}-transformed" * (transform != "none"),
         "standardised"
         * bool(recipe["likelihood"] == "gaussian" and (features["spread"] != 1).any()),
         f"with a {_LIKELIHOODS[recipe['likelihood']]} likelihood",
     ]
     where = f" in {counted(present, 'sample')}" * (len(results.views) > 1)
     return ", ".join([counted(len(features), "feature") + where, *filter(None, steps)])
+
+
+def _size_factors(rule: str) -> str:
+    source = "each sample's total" if rule == "total" else rule
+    return f"adjusted for depth by {source}" * (rule != "none")
 
 
 def _pathways(results: Results) -> Iterator[str]:
@@ -165,6 +174,10 @@ def _sampling(results: Results) -> Iterator[str]:
         f"The posterior was sampled with {_SAMPLERS[info['method']]} ({info['chains']} chains of "
         f"{factors['sweeps'].iloc[0]:,} iterations, seed {info['seed']}), and the factors were "
         "matched across draws and chains."
+    )
+    yield (
+        "Each chain started from its own random point, scattered about a mode found by a "
+        "variational search."
     )
     gap = f", and its pathway probabilities agreed between chains within {MAX_PATHWAY_GAP}"
     failed = factors["factor"][~factors["converged"]]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from omicsprior._inputs import read_study
+from omicsprior._inputs import Recipe, read_study
 from tests.inputs.studies import counts, normal, study, view
 
 
@@ -136,3 +136,22 @@ def test_a_backed_matrix_larger_than_memory_is_refused_unread(tmp_path):
         patch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=2**32))
         with pytest.raises(ValueError, match=r"'data', dense.*6\.7 GiB"):
             read_study(backed)
+
+
+@pytest.mark.parametrize(
+    ("options", "constant", "words"),
+    [
+        ({}, [], ""),
+        ({}, [0], "those of 12 that varied"),
+        ({"max_features": 5}, [0], "the most variable of 12"),
+        ({"features": "mine"}, [], "marked as mine among 12"),
+        ({"features": "mine"}, [0], "marked as mine among 12, less those that did not vary"),
+        ({"features": ["g1", "g2", "g3"]}, [], "chosen beforehand from 12"),
+    ],
+)
+def test_the_recipe_keeps_how_features_were_chosen(options, constant, words):
+    data = view(normal())
+    data.X[:, constant] = 1
+    data.var["mine"] = np.arange(12) < 6
+    tables = read_study(data, **options).recipe.to_tables()
+    assert Recipe.from_tables(tables).views[0].selection == words

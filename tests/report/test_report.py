@@ -13,6 +13,7 @@ import omicsprior as op
 from omicsprior._report import sections
 from omicsprior._report.figures import Picture
 from tests.conftest import QUICK
+from tests.inputs.studies import counts, view
 from tests.messy import RESPONSE
 from tests.pl.awkward import with_column
 
@@ -114,6 +115,18 @@ def test_the_methods_paragraph_has_the_facts_of_the_run(fitted, analysed):
     ):
         assert fact in whole
     assert "adjusted" not in whole
+
+
+def test_the_methods_paragraph_says_how_features_were_chosen_and_chains_started():
+    data = view(counts())
+    options = QUICK | {"n_factors": 1, "max_sweeps": 30}
+    op.tl.fit(data, transform="lognorm", max_features=8, **options)
+    text = op.methods(data)
+    assert (
+        "8 features, the most variable of 12, adjusted for depth by each sample's total, "
+        "log1p-transformed, standardised"
+    ) in text
+    assert "scattered about a mode found by a variational search" in text
 
 
 def test_a_table_of_gene_identifiers_is_not_named_as_the_source_of_the_pathways(fitted):
