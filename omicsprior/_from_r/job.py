@@ -12,15 +12,12 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import numpy as np
-import psutil
 
-from omicsprior._cache import cache_folder
 from omicsprior._from_r.calls import answer
 from omicsprior.pathways._bridge import use_host_r
 
@@ -65,10 +62,8 @@ class Job:
                 ctypes.c_ulong(self._thread.ident or 0), ctypes.py_object(KeyboardInterrupt)
             )
         while self._thread.is_alive():
-            # The interrupt is seen only once the thread stops waiting, for R or for a chain.
+            # The interrupt is seen only once the thread stops waiting for R.
             self._asked.cancel()
-            if not self._done.is_set():
-                _kill_chains()
             self._thread.join(_PATIENCE)
         use_host_r(self._look_up)
         if not self._succeeded:
@@ -103,15 +98,6 @@ class Job:
         options = self._request["options"]
         options["values"] = [self._in_r(v) if callable(v) else v for v in options["values"]]
         return self._request
-
-
-def _kill_chains() -> None:
-    """Only this process's own: R may have started other sessions that are sampling too."""
-    programs = cache_folder("stan").resolve()
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if Path(child.exe()).is_relative_to(programs):
-                child.kill()
 
 
 class _Console(io.TextIOBase):

@@ -3,19 +3,23 @@
 import gc
 import threading
 import weakref
+from contextlib import suppress
 
 import numpy as np
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy import sparse
 
+from omicsprior._engine import cmdstan
 from omicsprior._from_r import Job
 from omicsprior._from_r.calls import answer
 from omicsprior._from_r.incoming import from_r
 from omicsprior._from_r.outgoing import to_r
 from omicsprior.pathways._bridge import use_host_r
+from tests.inputs.studies import counts, view
 
 
 @pytest.fixture(autouse=True)
@@ -55,6 +59,26 @@ def test_closing_ends_work_that_is_waiting_for_r(tmp_path, monkeypatch):
     assert worker.is_alive()
     job.close()
     assert not worker.is_alive()
+
+
+def test_closing_ends_the_chains_of_a_fit():
+    def chains():
+        commands = {child: child.as_dict(["cmdline"])["cmdline"] for child in me.children()}
+        return [child for child, words in commands.items() if "method=sample" in (words or ())]
+
+    cmdstan.executable("gibbs")
+    data, me = view(counts(200, 60)), psutil.Process()
+    options = mapping(n_factors=2, n_jobs=1, progress=False)
+    job = Job({"name": "tl.fit", "arguments": [data], "options": options}, pytest.fail)
+    job.start()
+    running = []
+    while not running:
+        assert (job.next_event() or {}).get("kind") not in ("value", "error")
+        with suppress(psutil.NoSuchProcess):
+            running = chains()
+    job.close()
+    assert chains() == []
+    assert "omicsprior" not in data.uns
 
 
 def test_a_sparse_assay_is_read_in_place():
