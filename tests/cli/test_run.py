@@ -9,6 +9,7 @@ import signal
 import tomllib
 from pathlib import Path
 
+import anndata
 import mudata
 import pandas as pd
 import pytest
@@ -63,6 +64,17 @@ def test_it_gives_what_the_library_gives(messy, messy_pathways, capsys):
     claims = op.get.claims(mudata.read_h5mu("out.h5mu"))
     pd.testing.assert_frame_equal(claims, op.get.claims(messy))
     assert RESPONSE in set(claims["subject"])
+
+
+def test_tipping_curves_reach_the_file_and_the_report(messy):
+    messy["rna"].write("rna.h5ad")
+    Path("priors.json").write_text(json.dumps({"normal": {"df": "inf"}}))
+    flags = "--pathways 'my sets.csv' --priors priors.json --n-factors 2 --max-sweeps 600"
+    flags += " --chains 2 --n-jobs 1 --key own --tipping --report out.html"
+    assert run(flags, "rna.h5ad -o out.h5ad") == 0
+    curves = op.get.tipping(anndata.read_h5ad("out.h5ad"), key="own")
+    assert set(curves.query("subject == @RESPONSE")["parameter"]) == {"enrichment", "inclusion"}
+    assert "Where the pathway claims tip" in Path("out.html").read_text("utf-8")
 
 
 def test_too_short_a_run_fails_only_when_convergence_is_required(messy, capsys):
