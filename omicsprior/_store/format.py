@@ -13,6 +13,7 @@ from omicsprior._summaries.labels import categorical
 FORMAT_VERSION = 1
 DEFAULT_KEY = "omicsprior"
 REFERENCE = "reference"
+SAME_AS_REFERENCE = "same as reference"
 
 type Scalar = str | int | float | bool
 type Tables = Mapping[str, pd.DataFrame]

@@ -23,8 +23,12 @@ def check_writable(data: AnnData | MuData, key: str, *, copy: bool = False) -> N
         raise TypeError(f"`key_added` must be text, not {type(key).__name__}.")
     if key in ("", ".") or "/" in key or not key.isprintable():
         raise ValueError(f"`key_added` must be a printable name without '/', not {key!r}.")
-    if key in data.uns and not is_result(data.uns[key]):
-        raise ValueError(f"uns[{key!r}] holds something else. Choose another `key_added`.")
+    views = data.mod if isinstance(data, MuData) else {}
+    for where, part in {"": data, **{f" of view {n!r}": p for n, p in views.items()}}.items():
+        if key in part.uns and not is_result(part.uns[key]):
+            raise ValueError(
+                f"uns[{key!r}]{where} holds something else. Choose another `key_added`."
+            )
     if data.isbacked and (copy or data.is_view):
         raise ValueError(
             "A backed object can only be written to whole and in place. "

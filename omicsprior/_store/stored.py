@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from omicsprior._arrays import Ints, Names
 from omicsprior._posterior.draws import Draws
 from omicsprior._store.draws_file import read_all_draws
-from omicsprior._store.format import DEFAULT_KEY, FORMAT_VERSION, REFERENCE
+from omicsprior._store.format import DEFAULT_KEY, FORMAT_VERSION, REFERENCE, SAME_AS_REFERENCE
 from omicsprior._store.summary_tables import read_summary
 from omicsprior._store.thinned import read_draws
 from omicsprior._summaries.chains import joint_chains, thinned
@@ -85,6 +85,12 @@ class Stored:
                 raise ValueError(f"The table {name!r} is not kept for each setting.")
             chosen = np.flatnonzero(table["setting"] == setting)
         return pd.DataFrame({column: _tidied(table[column], chosen) for column in table})
+
+    def fitted_as(self, setting: str | None) -> str:
+        """The reference's fit is the default, and stands for settings that changed nothing."""
+        roles = self.entry.get("settings", {})
+        idle = roles["setting"][roles["role"] == SAME_AS_REFERENCE] if "role" in roles else ()
+        return self.settings[0] if setting is None or setting in list(idle) else setting
 
     def check_setting(self, setting: str) -> None:
         if setting not in self.settings:

@@ -22,7 +22,17 @@ from omicsprior._summaries.summary import (
 
 PERCENT_COLUMNS = [f"percent_beyond_{delta}" for delta in DELTAS]
 _DIRECTION_COLUMNS = [f"p_{direction}" for direction in DIRECTIONS]
-_LOADING_COLUMNS = ("mean", "sd", "lower", "upper", "p_positive", "p_relevant", "rhat", "ess")
+_LOADING_COLUMNS = (
+    "mean",
+    "sd",
+    "lower",
+    "upper",
+    "p_positive",
+    "p_negative",
+    "p_relevant",
+    "rhat",
+    "ess",
+)
 _PATHWAY_COLUMNS = (
     "probability",
     "mcse",

@@ -12,7 +12,7 @@ _BLOCK = 250_000  # values handled at once, so that every pass over them stays i
 
 def summarise_loadings(fit: Fit, delta: float) -> Loadings:
     draws = fit.draws.loadings
-    thresholds = (delta, *DELTAS)
+    thresholds = (0, delta, *DELTAS)
     found = np.empty((5 + len(thresholds), *draws.shape[2:]), np.float32)
     for chains, factors in by_main_mode(fit.convergence.mode):
         step = max(1, _BLOCK // (len(chains) * draws.shape[1] * len(factors)))
@@ -22,7 +22,7 @@ def summarise_loadings(fit: Fit, delta: float) -> Loadings:
             if len(factors) < draws.shape[-1]:
                 block = block[..., factors]
             found[:, rows, factors] = marginals(block, thresholds)
-    mean, sd, lower, upper, p_positive, p_relevant = found[:6]
+    mean, sd, lower, upper, p_positive, p_nonzero, p_relevant = found[:7]
     return Loadings(
         delta=delta,
         mean=mean,
@@ -30,8 +30,9 @@ def summarise_loadings(fit: Fit, delta: float) -> Loadings:
         lower=lower,
         upper=upper,
         p_positive=p_positive,
+        p_negative=p_nonzero - p_positive,
         p_relevant=p_relevant,
-        percent_beyond=np.rint(100 * found[6:]).astype(np.int8),
+        percent_beyond=np.rint(100 * found[7:]).astype(np.int8),
         rhat=fit.convergence.loading_rhat.astype(np.float32),
         ess=np.clip(np.nan_to_num(fit.convergence.loading_ess), 0, 32_767).astype(np.int16),
     )

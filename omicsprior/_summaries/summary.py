@@ -22,6 +22,8 @@ class Loadings:
     lower: Floats
     upper: Floats
     p_positive: Floats
+    p_negative: Floats
+    """Less than 1 - `p_positive` where a hard constraint can hold the loading at zero."""
     p_relevant: Floats
     """P(|loading| > delta)"""
     percent_beyond: Ints
@@ -37,6 +39,11 @@ class Loadings:
     def probability_mcse(self, probability: Floats) -> Floats:
         """Monte Carlo error of `p_positive`, `p_relevant` or `beyond(...)`."""
         return proportion_mcse(probability, self.ess)
+
+    def sign_probability(self, rows: list[int], factor: int, signs: Ints) -> float:
+        """That all these loadings have these signs. Given the scores, they are near independent."""
+        chances = np.where(signs > 0, self.p_positive[rows, factor], self.p_negative[rows, factor])
+        return float(chances.prod())
 
     def beyond(self, delta: float) -> Floats:
         """P(|loading| > delta): counted from the draws at `self.delta` and at `DELTAS`.

@@ -13,7 +13,7 @@ from omicsprior._summaries import Summary
 from omicsprior._verdicts import tables
 from omicsprior._verdicts.claims import Claim, Claimant, Wording
 from omicsprior._verdicts.enrichment import enrichment_table
-from omicsprior._verdicts.evidence import UNCONVERGED_REFERENCE, Trial, cited_converged, probability
+from omicsprior._verdicts.evidence import Trial, cited_converged, probability
 from omicsprior._verdicts.fates import Comparison
 from omicsprior._verdicts.settings import Setting
 from omicsprior._verdicts.solution import Solution
@@ -68,7 +68,7 @@ class Case:
         """The row of a claim that the user makes, which the reference may not support at all."""
         row = self.claim_tables([claim])["claims"].drop(columns="claim")
         if not cited_converged(claim, self.reference):
-            return row.assign(verdict="unresolved", setting="", reason=UNCONVERGED_REFERENCE)
+            return row
         doubt = self._doubt(claim)
         return row.assign(verdict="unsupported", setting="", reason=doubt) if doubt else row
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from omicsprior._arrays import Bools, Floats, Ints, Names
+from omicsprior._arrays import Bools, Ints, Names
 from omicsprior._model.problem import Problem
 from omicsprior._summaries import DIRECTIONS, PathwayGroup, Summary
 from omicsprior._summaries.labels import factor_names
@@ -33,6 +33,10 @@ class Claim:
     signs: tuple[int, ...] = ()
     """The sign claimed for each of `features`."""
     delta: float = 0.0
+
+    @property
+    def is_about_activity(self) -> bool:
+        return self.kind in ("pathway", "pathway_group")
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,14 +205,14 @@ class Claimant:
                 pairs[tuple(sorted((i, int(there[abs(loadings.mean[there, k]).argmax()]))))] = None
         for pair in pairs:
             signs = self._sure_sign[list(pair), k]
-            chance = sign_probability(loadings.p_positive[list(pair), k], signs)
+            chance = loadings.sign_probability(list(pair), k, signs)
             if signs.all() and chance > self.thresholds.claim:
                 yield self.wording.across_views(k, pair, tuple(signs.tolist()))
 
     @cached_property
     def _sure_sign(self) -> Ints:
-        positive, needed = self.summary.loadings.p_positive, self.thresholds.claim
-        return (positive > needed).astype(np.int8) - (1 - positive > needed)
+        loadings, needed = self.summary.loadings, self.thresholds.claim
+        return (loadings.p_positive > needed).astype(np.int8) - (loadings.p_negative > needed)
 
     @cached_property
     def _twins(self) -> dict[int, Ints]:
@@ -225,11 +229,6 @@ class Claimant:
         first, second = pairs["feature_x"].to_numpy(), pairs["feature_y"].to_numpy()
         apart = problem.feature_view[first] != problem.feature_view[second]
         return {i: second[apart & (first == i)] for i in np.unique(first[apart]).tolist()}
-
-
-def sign_probability(p_positive: Floats, signs: Ints) -> float:
-    """That all the loadings have these signs. Given the scores, features are near independent."""
-    return float(np.where(signs > 0, p_positive, 1 - p_positive).prod())
 
 
 def _way(sign: int) -> str:

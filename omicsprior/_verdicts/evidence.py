@@ -6,15 +6,15 @@ from math import hypot, nan
 import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Names
+from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._posterior.judgement import MAX_RHAT, MIN_ESS
 from omicsprior._summaries import Summary
 from omicsprior._summaries.chains import proportion_mcse
 from omicsprior._summaries.summary import Loadings
-from omicsprior._verdicts.claims import Claim, sign_probability
+from omicsprior._verdicts.claims import Claim
 from omicsprior._verdicts.fates import LOST, Comparison
 
 HOLDS, FAILS, UNRESOLVED, NO_VERDICT = "holds", "fails", "unresolved", "no verdict"
-UNCONVERGED_REFERENCE = "The reference fit has not converged."
 OUTCOMES = {1: HOLDS, -1: FAILS, 0: UNRESOLVED}
 _LOSSES = {
     "vanished": "The factor vanishes",
@@ -54,19 +54,25 @@ class Trial:
         kept = tuple(g for g in claim.pathways if self.informative[g, claim.factor])
         if claim.pathways and not kept:
             return Evidence(self.name, NO_VERDICT, nan, nan, f"`{self.name}` removes the pathway.")
-        found = self._measure(replace(claim, pathways=kept))
+        tested = replace(claim, pathways=kept)
+        found = self._measure(tested)
         fate = self.comparison.fates[claim.factor]
         if self.implausible:
             reason = f"The scale of `{self.name}` is implausible for these data."
             return replace(found, outcome=NO_VERDICT, reason=reason)
         if not cited_converged(claim, self.reference):
-            return _unresolved(found, UNCONVERGED_REFERENCE)
-        if not fate.converged or not (fate.name in LOST or cited_converged(claim, self.summary)):
+            return _unresolved(found, unconverged_reference(claim, self.reference))
+        if not fate.converged:
             return _unresolved(found, f"The fit under `{self.name}` has not converged.")
+        if fate.name not in LOST and not cited_converged(tested, self.summary):
+            return _unresolved(found, f"{_cited(claim)} has not converged under `{self.name}`.")
         if fate.ambiguous:
             return _unresolved(found, f"The factor's match under `{self.name}` is ambiguous.")
         if fate.name in LOST:
             found = self._lost(claim.factor, found)
+        elif claim.is_about_activity and 1 in self.summary.pathways.prior[list(kept), claim.factor]:
+            reason = f"`{self.name}` holds the pathway active, whatever the data."
+            return replace(found, outcome=NO_VERDICT, reason=reason)
         if found.outcome != HOLDS and kept != claim.pathways:
             reason = f"`{self.name}` removes a part of the group."
             return replace(found, outcome=NO_VERDICT, reason=reason)
@@ -134,7 +140,7 @@ class Trial:
         before, after = (float(side.mean[i, k]) for side in sides)
         errors = [side.sd[i, k] / np.sqrt(np.fmax(side.ess[i, k], 1)) for side in sides]
         ratio = after / before
-        same_sign = sign_probability(sides[1].p_positive[[i], k], np.sign([before]))
+        same_sign = sides[1].sign_probability([i], k, np.sign([before]))
         mcse = hypot(errors[1], ratio * errors[0]) / abs(before)
         return ratio, mcse, same_sign > self.comparison.thresholds.claim
 
@@ -144,7 +150,7 @@ def probability(claim: Claim, summary: Summary) -> tuple[float, float]:
     k, loadings, rows = claim.factor, summary.loadings, list(claim.features)
     if claim.kind in ("factor", "magnitude"):
         return nan, nan
-    if claim.kind in ("pathway", "pathway_group"):
+    if claim.is_about_activity:
         return summary.group_probability(claim.pathways, k)
     if claim.pathways:
         at, found = (claim.pathways[0], k), summary.pathways
@@ -152,7 +158,7 @@ def probability(claim: Claim, summary: Summary) -> tuple[float, float]:
     if claim.kind == "feature":
         chance = float(beyond(loadings, rows, k, claim.delta)[0])
     else:
-        chance = sign_probability(loadings.p_positive[rows, k], np.array(claim.signs))
+        chance = loadings.sign_probability(rows, k, np.array(claim.signs))
     return chance, float(proportion_mcse(np.array(chance), loadings.ess[rows, k]).max())
 
 
@@ -172,10 +178,26 @@ def cited_converged(claim: Claim, summary: Summary) -> bool:
     if claim.kind == "pathway":
         at = list(claim.pathways), claim.factor
         rhat, ess = summary.pathways.rhat[at], summary.pathways.ess[at]
+    elif claim.kind == "pathway_group":
+        any_active = summary.active[..., claim.factor][..., list(claim.pathways)].any(-1)
+        if any_active.all() or not any_active.any():
+            return True
+        rhat, ess = rhat_and_ess(any_active[..., None].astype(np.float32))
     else:
         at = list(claim.features), claim.factor
         rhat, ess = summary.loadings.rhat[at], summary.loadings.ess[at]
     return not (np.any(rhat > MAX_RHAT) or np.any(ess < MIN_ESS))
+
+
+def unconverged_reference(claim: Claim, reference: Summary) -> str:
+    """Names what has not converged, since the diagnostics show only the factor as a whole."""
+    if reference.factors.converged[claim.factor]:
+        return f"{_cited(claim)} has not converged in the reference fit."
+    return "The reference fit has not converged."
+
+
+def _cited(claim: Claim) -> str:
+    return "The probability of being active" if claim.pathways else "The loading"
 
 
 def _unresolved(found: Evidence, reason: str) -> Evidence:

@@ -33,7 +33,7 @@ def rank_tables(case: Case, claims: Sequence[Claim], summary: Summary) -> dict[s
         found = (np.nan, np.nan) if lost else summary.group_probability(claim.pathways, order[k])
         return claim.kind, wording.factors[k], claim.subject, *found, fate.converged
 
-    followed = [follow(claim) for claim in claims if claim.kind in ("pathway", "pathway_group")]
+    followed = [follow(claim) for claim in claims if claim.is_about_activity]
     return {
         "ranks": factor_table(comparison, wording)[:own],
         "rank_pathways": pd.DataFrame(followed, columns=_PATHWAY_COLUMNS),

@@ -13,7 +13,6 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._verdicts.plausibility import tail_factor
 
-SAME_AS_REFERENCE = "same as reference"
 MAX_SETTINGS = 200
 _SCALE_STEPS = {"strong shrinkage": 1 / 2, "weak shrinkage": 3 / 2}
 """The weak side stops half way (5^(1/4)) to a member's scale. Beyond it the prior expects more of

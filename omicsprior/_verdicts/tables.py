@@ -8,12 +8,12 @@ import pandas as pd
 
 from omicsprior._summaries import DELTAS, Summary
 from omicsprior._verdicts.claims import Claim, Wording
-from omicsprior._verdicts.evidence import Trial, probability
+from omicsprior._verdicts.evidence import Trial, cited_converged, probability, unconverged_reference
 from omicsprior._verdicts.fates import Comparison
 from omicsprior._verdicts.measures import loading_measures, score_measures, strongest
 from omicsprior._verdicts.settings import Setting, describe
 from omicsprior._verdicts.thresholds import Thresholds
-from omicsprior._verdicts.verdict import decide
+from omicsprior._verdicts.verdict import Verdict, decide
 
 _ABOUT = ["claim", "kind", "factor", "view", "subject"]
 _CLAIMS = [*_ABOUT, "statement", "probability", "verdict", "setting", "reason", "technical"]
@@ -34,6 +34,8 @@ def claim_tables(
         about = (number, claim.kind, wording.factors[claim.factor], claim.view, claim.subject)
         found = [trial.weigh(claim) for trial in trials]
         verdict, mark = decide(found), technical.get(claim.factor, "")
+        if not cited_converged(claim, reference):  # no other setting is to blame
+            verdict = Verdict("unresolved", "", unconverged_reference(claim, reference))
         caution = f" It may be technical: {mark}." if mark and claim.kind == "factor" else ""
         said = claim.statement, probability(claim, reference)[0]
         verdicts.append(

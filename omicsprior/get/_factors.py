@@ -48,9 +48,9 @@ def loadings(
 ) -> pd.DataFrame:
     """One row for each `view`, `feature` and `factor`.
 
-    `mean`, `sd`, the 95% interval `lower` to `upper`, `p_positive`, and `p_relevant`, the
-    probability of lying beyond `delta`; the Monte Carlo errors `mcse`, `p_positive_mcse` and
-    `p_relevant_mcse`; `rhat` and `ess`.
+    `mean`, `sd`, the 95% interval `lower` to `upper`, `p_positive`, `p_negative`, and
+    `p_relevant`, the probability of lying beyond `delta`; the Monte Carlo errors `mcse`,
+    `p_positive_mcse` and `p_relevant_mcse`; `rhat` and `ess`.
 
     `delta` defaults to that of the fit. At that value and at 0.05, 0.1, 0.2, 0.3 and 0.5,
     `p_relevant` is counted from the draws; between them it is a bounded normal approximation.

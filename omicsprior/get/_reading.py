@@ -39,8 +39,7 @@ def opened(data: Data, key: str) -> Stored:
 
 def one_setting(stored: Stored, name: str, setting: str | None) -> pd.DataFrame:
     """The rows of one setting, by default the reference."""
-    chosen = stored.settings[0] if setting is None else setting
-    return stored.table(name, chosen).drop(columns="setting")
+    return stored.table(name, stored.fitted_as(setting)).drop(columns="setting")
 
 
 def made_by(data: Data, key: str, name: str, call: str) -> pd.DataFrame:

@@ -8,8 +8,9 @@ from mudata import MuData
 
 from omicsprior._model.prior import Prior
 from omicsprior._store import DEFAULT_KEY, REFERENCE
+from omicsprior._store.format import SAME_AS_REFERENCE
 from omicsprior._verdicts import Thresholds
-from omicsprior._verdicts.settings import SAME_AS_REFERENCE, default_grid
+from omicsprior._verdicts.settings import default_grid
 from omicsprior.tl._analysis import Analysis, FitOptions
 from omicsprior.tl._settings import check_names, fit_settings, plan, verdict_tables
 

@@ -10,6 +10,7 @@ import pandas as pd
 from omicsprior._model.prior import Prior
 from omicsprior._posterior.fit import Fit
 from omicsprior._store import REFERENCE
+from omicsprior._store.format import SAME_AS_REFERENCE
 from omicsprior._verdicts import Thresholds
 from omicsprior._verdicts.align import align_fit
 from omicsprior._verdicts.case import Case
@@ -17,7 +18,6 @@ from omicsprior._verdicts.claims import Wording
 from omicsprior._verdicts.plausibility import implausibility
 from omicsprior._verdicts.settings import (
     MAX_SETTINGS,
-    SAME_AS_REFERENCE,
     Setting,
     removed_pathways,
     same_prior,

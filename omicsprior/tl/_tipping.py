@@ -80,7 +80,7 @@ def tipping(
     points = curve_points(case.settings[0].prior, enrichment, inclusion)
     claims = case.claims(analysis.problem)
     draws = _store.read(data, key).draws(main_mode=True)
-    traced = {n: c for n, c in enumerate(claims, 1) if c.kind in ("pathway", "pathway_group")}
+    traced = {n: c for n, c in enumerate(claims, 1) if c.is_about_activity}
     tracer = _Tracer(analysis, case, traced, draws, check.flag("reweight", reweight))
     curves = tracer.curves(points)
     tables = {

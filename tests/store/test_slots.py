@@ -126,6 +126,23 @@ def test_a_key_that_would_break_or_destroy_something_is_refused(messy, key):
         op.tl.fit(messy, n_factors=2, key_added=key)
 
 
+def test_a_key_that_would_destroy_something_in_a_modality_is_refused(messy):
+    messy["rna"].uns["pca"] = {"variance": 1}
+    messy["rna"].obsm["X_pca"] = np.ones((messy["rna"].n_obs, 2))
+    with pytest.raises(ValueError, match="of view 'rna' holds something else"):
+        op.tl.fit(messy, n_factors=2, key_added="pca")
+    assert (messy["rna"].obsm["X_pca"] == 1).all()
+
+
+def test_a_setting_that_changes_nothing_has_the_tables_of_the_reference(messy):
+    priors = {"other": op.Prior(df=9), "idle": op.Prior(enrichment=15)}
+    op.tl.sensitivity(messy, n_factors=2, priors=priors)
+    for accessor in (op.get.scores, op.get.loadings, op.get.pathways):
+        pd.testing.assert_frame_equal(accessor(messy, setting="idle"), accessor(messy))
+        with pytest.raises(ValueError, match="no setting 'absent'"):
+            accessor(messy, setting="absent")
+
+
 def test_fit_replaces_a_sensitivity_analysis_only_when_asked(messy):
     op.tl.sensitivity(messy, n_factors=2, priors={"other": op.Prior(df=9)})
     with pytest.raises(ValueError, match="overwrite=True"):

@@ -116,6 +116,11 @@ def test_an_unconverged_factor_decides_nothing_and_silences_no_other(seed, where
     assert verdicts.to_dict() == {"Factor1": {"unresolved"}, "Factor2": {"robust"}}
 
 
+def test_no_setting_is_blamed_for_a_reference_that_has_not_converged():
+    found = claim(analysed(0, reference={"edit": chains_disagree}, same={}), "pathway", "A")
+    assert (found.setting, found.reason) == ("", "The reference fit has not converged.")
+
+
 def test_a_converged_failure_outweighs_an_unconverged_setting():
     found = claim(analysed(0, stuck={"edit": chains_disagree}, harsh=A_FALLS), "pathway", "A")
     assert (found.verdict, found.setting) == ("sensitive", "harsh")
@@ -125,7 +130,38 @@ def test_an_indicator_that_mixes_badly_leaves_its_own_claim_open():
     def sticky(draws):
         draws.active[0, :40, 0, 0] = False
 
-    assert not_robust(analysed(0, other={"edit": sticky})) == {("pathway", "", "A"): "unresolved"}
+    tables = analysed(0, other={"edit": sticky})
+    assert not_robust(tables) == {("pathway", "", "A"): "unresolved"}
+    assert "being active has not converged under `other`" in claim(tables, "pathway", "A").reason
+
+
+def test_a_group_that_mixes_badly_leaves_its_claim_open():
+    def either(draws):
+        draws.active[..., 1, 0] = ~draws.active[..., 0, 0]
+
+    def sticky(draws):
+        either(draws)
+        draws.active[0, :40, :2, 0] = False
+
+    shared = {"chances": changed(CHANCES, ((0, 0), 0.55), ((1, 0), 0.45)), "edit": either}
+    tables = analysed(0, reference=shared, other=shared | {"edit": sticky})
+    assert not_robust(tables) == {("pathway_group", "", "A"): "unresolved"}
+
+
+def test_a_loading_held_at_zero_has_neither_sign():
+    def held(draws):
+        draws.loadings[:, :, 16:, 0] = 0
+
+    tables = analysed(0, thresholds=Thresholds(same_factor=0.7), hard={"edit": held})
+    for up_or_down in ("g0", "g1"):
+        assert claim(tables, "sign", up_or_down, "protein").verdict == "sensitive"
+        assert claim(tables, "direction", up_or_down).verdict == "sensitive"
+        assert "stable" not in claim(tables, "magnitude", up_or_down, "protein").reason
+
+
+def test_a_prior_that_imposes_a_pathway_is_no_evidence_for_it():
+    imposed = {"prior": Prior(inclusion={"A": 1})}
+    assert not_robust(analysed(0, imposed=imposed)) == {("pathway", "", "A"): "unresolved"}
 
 
 @seeds
