@@ -34,11 +34,13 @@ samples_of <- function(x, name, view) {
 
 # Measurements are sent for the `views` alone: their default assay, or those named in `assays`
 # (NA is the default one).
-# With `whole`, every assay and matrix is sent, for saving.
+# With `whole`, every assay and matrix is sent, for saving; the default assay is sent as X, and
+# under its own name too if a result names it.
 data_to_python <- function(x, views = character(), assays = NULL, whole = FALSE) {
   if (is_text(x)) return(message_for_python("file", path = local_path(x)))
   x <- as_container(x)
   parts <- views_of(x)
+  if (whole) assays <- assays_named_by_results(x)
   sent <- Map(function(view, name) {
     used <- whole || name %in% views
     samples <- samples_of(x, name, view)
@@ -54,6 +56,14 @@ data_to_python <- function(x, views = character(), assays = NULL, whole = FALSE)
     obs = study_columns(x, unlist(lapply(sent, function(view) view$obs$index))),
     obsm = matrices_to_python(if (whole && is_multi_assay(x)) sample_matrices(x), "X_")
   )
+}
+
+# Refits, imputation and exports read a fitted assay again by its name.
+assays_named_by_results <- function(x) {
+  unlist(lapply(unname(stored_results(x)), function(result) {
+    views <- result[["input_views"]]
+    stats::setNames(as.character(views$layer), as.character(views$view))
+  }))
 }
 
 check_names <- function(x, name, view, samples) {
@@ -108,14 +118,17 @@ assays_to_python <- function(view, name, assays, whole) {
   named <- as.character(unlist(named))
   needs_default <- whole || !length(named) || anyNA(named)
   named <- unique(named[!is.na(named)])
-  if (length(absent <- setdiff(named, known))) {
+  if (!whole && length(absent <- setdiff(named, known))) {
     refuse("View '", name, "' has no assay ", a_few(absent), "; it has ", a_few(known, 20), ".")
   }
   send <- function(assay) {
     assay_to_python(SummarizedExperiment::assay(view, assay, withDimnames = FALSE), name)
   }
   default <- if (needs_default) default_assay(view, name, whole)
-  if (whole) named <- setdiff(known, if (is.numeric(default)) known[default] else default)
+  if (whole) {
+    only_as_x <- setdiff(if (is.numeric(default)) known[default] else default, named)
+    named <- setdiff(known, only_as_x)
+  }
   list(
     X = if (!is.null(default)) send(default),
     layers = mapping_to_python(stats::setNames(as.list(named), named), convert = send)

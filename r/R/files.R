@@ -6,7 +6,8 @@
 #' A file keeps the assays, the plain columns of `colData` and `rowData`, their matrix columns, the
 #' reduced dimensions and omicsprior's results. Other `metadata`, row ranges, and Python's graphs,
 #' `raw` and other `uns` entries are not carried over, so write to a new file. The default assay is
-#' saved as `X`. The columns of a MultiAssayExperiment are saved under their primary names.
+#' saved as `X`, and under its own name too if it was fitted by that name. The columns of a
+#' MultiAssayExperiment are saved under their primary names.
 #'
 #' @inheritParams fit
 #' @param path A file ending in `.h5mu` for a MultiAssayExperiment or a list, and in `.h5ad` for a

@@ -32,7 +32,8 @@ in both directions.
 A file keeps the assays, the plain columns of \code{colData} and \code{rowData}, their matrix columns, the
 reduced dimensions and omicsprior's results. Other \code{metadata}, row ranges, and Python's graphs,
 \code{raw} and other \code{uns} entries are not carried over, so write to a new file. The default assay is
-saved as \code{X}. The columns of a MultiAssayExperiment are saved under their primary names.
+saved as \code{X}, and under its own name too if it was fitted by that name. The columns of a
+MultiAssayExperiment are saved under their primary names.
 }
 \examples{
 \dontshow{if (has_omicsprior()) withAutoprint(\{ # examplesIf}

@@ -86,3 +86,11 @@ test_that("a saved object works in a new session", {
   expect_identical(prior_settings(resumed)$setting, c("reference", "normal tails", "strong"))
   expect_identical(factor_loadings(resumed), factor_loadings(x))
 })
+
+test_that("an assay that was fitted by name is found again in the saved file", {
+  x <- quick_fit(as_experiment(study$views$rna), assay = "values")
+  back <- read_h5(write_h5(x, tempfile(fileext = ".h5ad")))
+  expect_identical(assay(back, "values"), study$views$rna)
+  expect_equal(assay(suppressMessages(impute(back)))[, colnames(x)], study$views$rna)
+  expect_identical(assayNames(read_h5(write_h5(rna_fit(), tempfile(fileext = ".h5ad")))), "X")
+})
