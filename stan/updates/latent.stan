@@ -1,48 +1,70 @@
 // The latent Gaussian layer. Each cell z ~ N(mean, noise) is drawn exactly, given its outcome.
+//
+// For count ~ Poisson(exp(z)) the draw is by rejection, under an envelope that touches the density at
+// a point near its mode. Any such point keeps the draw exact. With shifted = mean + noise * count, the
+// mode's w = noise * exp(z) solves w * exp(w) = noise * exp(shifted).
 
-// z given count ~ Poisson(exp(z)), by rejection. The envelope touches the density near its mode: a
-// normal where the prior is the sharper factor, and a log-gamma where the count is.
-real log_rate_rng(real count, real mean, real noise) {
-  // The mode's exp(z) * noise solves w + log(w) = x. Any approximation keeps the draw exact.
-  real shifted = mean + noise * count;
-  real rough = shifted < 30 ? log(1 + noise * exp(shifted)) : shifted + log(noise);
-  real w = rough < 0.3 ? rough / (1 + 0.5 * rough) : rough * (1 - log(1 + rough) / (2 + rough));
-  real rate = (w + 1e-300) / noise;
-  real mode = log(rate);
-  while (w < 1) {
-    real z = shifted - w + sqrt(noise) * std_normal_rng();
-    if (survives_rng(exp(z) - rate * (1 + z - mode))) {
-      return z;
-    }
-  }
-  real shape = count - (mode - mean) / noise;
+// Where the prior is the sharper factor, the envelope is normal. `rate` is exp(touch).
+real small_count_rng(real shifted, real noise, real sd, real touch, real rate) {
   while (1) {
-    real z = log(unit_gamma_rng(shape));
-    if (survives_rng(0.5 * square(z - mode) / noise)) {
+    real z = shifted - noise * rate + sd * std_normal_rng();
+    real d = z - touch;
+    real u = uniform_rng(0, 1);
+    // exp(d) - 1 - d is under 0.72 d^2 for d < 1, which usually saves the exponentials.
+    if ((d < 1 && u < 1 - 0.72 * rate * d * d) || !(log(u) > -rate * (exp(d) - 1 - d))) {
       return z;
     }
   }
   return 0;
 }
 
+// Where the count is the sharper factor, the envelope is log-gamma.
+real large_count_rng(real shifted, real noise) {
+  real rough = shifted < 30 ? log(1 + noise * exp(shifted)) : shifted + log(noise);
+  real touch = log(rough * (1 - log(1 + rough) / (2 + rough)) / noise);
+  while (1) {
+    real z = log(unit_gamma_rng((shifted - touch) / noise));
+    if (survives_rng(0.5 * square(z - touch) / noise)) {
+      return z;
+    }
+  }
+  return 0;
+}
+
+vector log_rates_rng(vector counts, vector mean, real noise, array[] int present) {
+  real sd = sqrt(noise);
+  vector[rows(mean)] shifted = mean + noise * counts;
+  vector[rows(mean)] sharpness = noise * exp(shifted);
+  vector[rows(mean)] touch = shifted - sharpness ./ (1 + 0.7 * sharpness);
+  vector[rows(mean)] rate = exp(touch);
+  vector[rows(mean)] z = mean;
+  for (j in 1 : rows(mean)) {
+    if (present[j] && !is_nan(counts[j])) {
+      z[j] = sharpness[j] < 3 ? small_count_rng(shifted[j], noise, sd, touch[j], rate[j])
+                              : large_count_rng(shifted[j], noise);
+    }
+  }
+  return z;
+}
+
 // One feature's cells, less their center and size factor; zero in rows that lack the view.
 vector latent_cells_rng(vector outcome, vector mean, real noise, int likelihood, real center,
                         vector log_size, array[] int present) {
-  vector[rows(mean)] z;
+  vector[rows(mean)] z = outcome;
+  if (likelihood == 3) {
+    vector[rows(mean)] log_mean = mean + log_size + center;
+    z = log_rates_rng(outcome, log_mean, noise, present);
+    z -= log_size + center;
+  }
   real sd = sqrt(noise);
   for (j in 1 : rows(mean)) {
     if (!present[j]) {
       z[j] = 0;
     } else if (is_nan(outcome[j])) {
       z[j] = mean[j] + sd * std_normal_rng();
-    } else if (likelihood == 1) {
-      z[j] = outcome[j];
     } else if (likelihood == 2) {
       real side = 2 * outcome[j] - 1;
       z[j] = mean[j] + side * normal_above_rng(-side * (center + mean[j]));
-    } else {
-      real known = center + log_size[j];
-      z[j] = log_rate_rng(outcome[j], known + mean[j], noise) - known;
     }
   }
   return z;
