@@ -18,7 +18,7 @@ _GLIMPSES = 12
 _WHOLE_BLOCK = ("picked", "times_picked")
 
 
-def start_data(state: Arrays) -> dict[str, Any]:
+def start_data(state: Arrays, has_donors: bool) -> dict[str, Any]:
     """The `start_` variables of stan/gibbs.stan."""
     return {
         "start_scores": state["scores"],
@@ -26,7 +26,8 @@ def start_data(state: Arrays) -> dict[str, Any]:
         "start_noise": state["noise"],
         "start_tau": state["scale"].T,
         "start_active": state["active"].T.astype(np.int8),
-        "start_donor_share": state["donor_share"],
+        # Rounding must not put a share on 0 or 1, which it could never leave.
+        "start_donor_share": state["donor_share"].clip(1e-5, 1 - 1e-5) * has_donors,
         "start_picked": state["picked"],
         "start_step_size": float(state["step_size"]),
     }
@@ -53,7 +54,7 @@ class Chain:
     def run_block(self, n_warmup: int, n_draws: int, thin: int) -> Arrays:
         target = self.target
         lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
-        parts = (*target.parts, encode(start_data(self.state) | lengths))
+        parts = (*target.parts, encode(start_data(self.state, target.sizes.donors > 0) | lengths))
         seed = derived_seed(*self._identity, self._blocks_run)
         block = self._workers.run(Block(parts, target.sizes, seed, self._workers.tag))
         self._blocks_run += 1

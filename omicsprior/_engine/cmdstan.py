@@ -162,7 +162,7 @@ def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> b
     """What one `fixed_param` iteration prints."""
     once = {"fixed_param": True, "iter_sampling": 1, "iter_warmup": 0, "adapt_engaged": False}
     with _run(program, data, tag, seed=seed, **once) as run:
-        text = Path(run.stdout_files[0]).read_bytes()
+        text = b"".join(Path(file).read_bytes() for file in run.stdout_files or ())
         if run.stan_variable("finished")[0] != 1:
             raise RuntimeError(text[-1000:].decode(errors="replace"))
         return text

@@ -46,7 +46,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         # The scores are few and usually the last to converge, so they are looked at first.
         scores = rhat_and_ess(draws.scores)
         passed, ess = within_limits([scores])
-        stuck = is_stuck(done, ess[~passed])
+        stuck = is_stuck(done, sampling.max_sweeps, ess[~passed])
         logger.debug("%s: after %d sweeps the scores' ESS is %s.", name, warmup + done, ess.round())
         ready = passed.all() and (done >= PATIENCE or likely_pathways_have_mixed(draws))
         if ready or stuck or step is steps[-1]:
@@ -66,7 +66,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
 def _unaligned(chain: Chain) -> Arrays:
     kept, problem = chain.kept, chain.target.problem
     samples = np.array([len(view.rows) for view in problem.views], np.float32)[problem.feature_view]
-    named = kept | {
+    named: Arrays = kept | {
         "scores": kept["sample_scores"],
         "log_density": -0.5 * np.log(kept["noise"]) @ samples,
     }
@@ -82,7 +82,7 @@ def _moments_of_all_samples(
 
     def aligned(c: int, samples: Ints) -> Floats:
         states = {name: values[picks] for name, values in chains[c].kept.items()}
-        order, signs = (part[picks][:, None] for part in labels[c])
+        order, signs = labels[c][0][picks, None], labels[c][1][picks, None]
         scores = sample_scores(problem, layout, states, samples, chains[c].rng)
         scores = (scores - states["raw_score_mean"][:, None]) / states["raw_score_sd"][:, None]
         return np.take_along_axis(scores, order, axis=2) * signs

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._arrays import Floats, Ints
 from omicsprior._engine.compression import pattern_rows
-from omicsprior._model.problem import Problem, View
+from omicsprior._model.missing import needs_latent_layer, sample_patterns
+from omicsprior._model.problem import Problem
 
 _LIKELIHOOD_CODE = {"gaussian": 1, "binary": 2, "counts": 3}
 _PANEL_WIDTH = 128
@@ -27,17 +27,8 @@ class Layout:
     """(rows,) the intercept's column. Scores' sums are their products with it."""
 
 
-def sample_patterns(problem: Problem) -> tuple[Bools, list[Ints]]:
-    """The distinct sets of observed views, as (patterns, views), and the samples of each."""
-    has_view = np.zeros((problem.n_samples, len(problem.views)), bool)
-    for v, view in enumerate(problem.views):
-        has_view[view.rows, v] = True
-    patterns, pattern = np.unique(has_view, axis=0, return_inverse=True)
-    return patterns, [np.flatnonzero(pattern.ravel() == m) for m in range(len(patterns))]
-
-
 def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
-    latent = np.concatenate([_needs_latent_layer(view) for view in problem.views])
+    latent = np.concatenate([needs_latent_layer(view) for view in problem.views])
     patterns, members = sample_patterns(problem)
     parts = [
         pattern_rows(
@@ -85,15 +76,6 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
     }
     observations = {"direct": direct, "outcome": values[:, latent]}
     return Layout(shapes, observations, _panels(direct), sample_row, design[:, 0])
-
-
-def _needs_latent_layer(view: View) -> Bools:
-    if view.likelihood != "gaussian":
-        return np.ones(len(view.features), bool)
-    if isinstance(view.values, sparse.csr_array):
-        holed = view.values.indices[np.isnan(view.values.data)]
-        return np.bincount(holed, minlength=len(view.features)) > 0
-    return np.isnan(view.values).any(axis=0)
 
 
 def _panels(direct: Floats) -> dict[str, Any]:

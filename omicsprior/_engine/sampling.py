@@ -1,7 +1,7 @@
 """Fit one problem under each of several priors."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 import joblib
@@ -15,7 +15,7 @@ from omicsprior._engine.nuts import fit_by_nuts, refuse_unsuitable
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.target import encode_layout, make_target
 from omicsprior._engine.workers import Workers
-from omicsprior._inputs.limits import chain_bytes, draw_bytes
+from omicsprior._model.footprint import chain_bytes, draw_bytes
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.fit import Fit
@@ -24,7 +24,7 @@ from omicsprior._threads import cores
 
 def sample(
     problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling
-) -> Iterator[tuple[str, Fit]]:
+) -> Generator[tuple[str, Fit]]:
     """Each setting's fit, in order. Its random stream comes from the seed and its name."""
     if sampling.method == "nuts":
         for name, prior in settings.items():
@@ -34,7 +34,7 @@ def sample(
     n_jobs = max(1, min(n_cores, memory // chain_bytes(problem)))
     # One fit more than fills the workers, so that they are busy while another is being judged.
     wanted = len(settings) if sampling.executor else -(-n_jobs // sampling.chains) + (n_jobs > 1)
-    fits_at_once = max(1, min(wanted, memory // draw_bytes(problem)))
+    fits_at_once = max(1, min(wanted, memory // draw_bytes(problem, sampling.chains)))
     if sampling.executor is None:
         cmdstan.executable(sampling.method)
 

@@ -14,6 +14,7 @@ _DISCARDED = 0.25
 PATIENCE = 2_000
 """Sweeps for which sampling waits on one pathway's indicator, or on chains that do not meet."""
 _STUCK_ESS = 10
+_CLOSE_ESS = 70
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,12 @@ def search_tries(max_sweeps: int) -> int:
     return min(100, max_sweeps // 400)
 
 
-def is_stuck(sweeps: int, lagging_ess: Floats) -> bool:
+def is_stuck(sweeps: int, max_sweeps: int, lagging_ess: Floats) -> bool:
     """Chains in rival modes are worth about one draw each, however long they run."""
-    return sweeps >= PATIENCE and len(lagging_ess) > 0 and bool(lagging_ess.min() < _STUCK_ESS)
+    if not (lagging_ess < _STUCK_ESS).any():
+        return False
+    others_are_close = (lagging_ess > _CLOSE_ESS).any()
+    return sweeps >= max(PATIENCE, max_sweeps // 6) * (2 if others_are_close else 1)
 
 
 def rounds(budget: int) -> Iterator[Round]:

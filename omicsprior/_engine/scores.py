@@ -4,8 +4,9 @@ import numpy as np
 
 from omicsprior._arrays import Floats, Ints
 from omicsprior._engine.compression import chunks, pattern_values
-from omicsprior._engine.layout import Layout, sample_patterns
+from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Arrays
+from omicsprior._model.missing import sample_patterns
 from omicsprior._model.problem import Problem
 from omicsprior._predict.conditional import score_conditional
 

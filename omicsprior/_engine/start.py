@@ -14,7 +14,7 @@ from omicsprior._engine.search.landscape import Landscape, survey
 from omicsprior._engine.search.lanes import best_modes
 from omicsprior._engine.search.point import Point
 from omicsprior._engine.target import Target
-from omicsprior._engine.workers import Workers
+from omicsprior._engine.workers import Workers, abandoned
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._threads import cores
 
@@ -41,6 +41,7 @@ class Search:
     finds.
     """
     scatter: float = 1.0
+    tag: str = ""
 
     def run(self) -> Arrays:
         cores.set(self.threads)
@@ -48,7 +49,14 @@ class Search:
         soft = replace(self.prior, base=np.ones_like(self.prior.base))
         rng = np.random.default_rng([self.seed, 1])
         with threadpool_limits(1):
-            modes = best_modes(self.land, soft, self.seed, self.tries, self.hints)
+            modes = best_modes(
+                self.land,
+                soft,
+                self.seed,
+                self.tries,
+                self.hints,
+                lambda: self.tag not in abandoned,
+            )
             states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
         return {name: np.array([state[name] for state in states]) for name in states[0]}
 
@@ -107,6 +115,7 @@ def starting_states(
         threads=1 if sampling.executor else cores.get(),
         parts=target.parts,
         hints=hints,
+        tag=workers.tag,
         scatter=_SECOND_SCATTER if hints else 1.0,
     )
     states = workers.run(search)

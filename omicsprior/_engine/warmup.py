@@ -37,7 +37,9 @@ def warm_up(chains: Sequence[Chain], seed: int, sampling: Sampling, workers: Wor
         return workers.side_by_side(partial(Chain.warm_up, sweeps=sweeps), chains)
 
     glimpses = attempt(seed, ())
-    if sampling.max_sweeps < _LEAST_BUDGET * sweeps or not _settled_apart(glimpses):
+    # The search cannot weigh the modes of a hard constraint.
+    can_retry = sampling.max_sweeps >= _LEAST_BUDGET * sweeps and target.prior.base.all()
+    if not (can_retry and _settled_apart(glimpses)):
         return sweeps
     attempt(seed + 1, tuple(chain.state["scores"] for chain in chains))
     return 2 * sweeps

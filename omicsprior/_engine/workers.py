@@ -14,6 +14,9 @@ from omicsprior._engine.blocks import Task, file_name, load_result, save_result
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 
+abandoned: set[str] = set()
+"""Tags of runs that are being wound up, so that a task in Python can stop early."""
+
 
 class Workers:
     """Leaving the context cancels what has not started and ends every local Stan process."""
@@ -41,12 +44,14 @@ class Workers:
         with self._lock:
             self._closed = True
             running = [future for future in list(self._pending) if not future.cancel()]
+        abandoned.add(self.tag)
         # A block may be between starting and launching Stan, so one kill is not enough.
         while self._local and not all(future.done() for future in running):
             cmdstan.kill_runs(self.tag)
             wait(running, timeout=0.1)
         if self._local:
             self._executor.shutdown()
+        abandoned.discard(self.tag)
         self._bar.close()
 
     def _call(self, task: Task) -> Arrays:
@@ -56,6 +61,11 @@ class Workers:
             future = self._executor.submit(task.run)
             self._pending.add(future)
         try:
+            while not wait([future], timeout=0.2).done and not self._closed:
+                pass
+            # A task that was told to stop may have cut its work short.
+            if self._closed:
+                raise CancelledError
             return future.result()
         finally:
             self._pending.discard(future)

@@ -113,6 +113,8 @@ def prepare_view(data: AnnData | MuData, name: str, options: ViewOptions) -> Pre
     _check_enough(name, *values.shape)
 
     center, spread = _location_and_scale(values, likelihood, size, options.standardize)
+    if likelihood == "gaussian" and not options.standardize:
+        _check_unit(name, values)
     recipe = ViewRecipe(
         name=name,
         likelihood=likelihood,
@@ -173,6 +175,17 @@ def _informative(
     if likelihood == "counts":
         ranked = column_moments(transformed("", values, "lognorm", size))
     return moments.varies, usable[most_variable(ranked.variance[usable], options.max_features)]
+
+
+def _check_unit(name: str, values: Matrix) -> None:
+    """The priors on loadings and noise are in the data's unit, and would overrule these data."""
+    typical = np.sqrt(np.median(column_moments(values).variance))
+    if not 0.1 <= typical <= 50:
+        raise ValueError(
+            f"View {name!r} has a typical standard deviation of {typical:.2g}, but with "
+            "standardize=False the priors need one between 0.1 and 50. Divide the view by about "
+            "that number, or leave `standardize` on."
+        )
 
 
 def _location_and_scale(

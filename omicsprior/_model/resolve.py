@@ -33,6 +33,8 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
     elif prior.membership == "hard":
         # A member of one active pathway keeps the variance that it has under the soft prior.
         gain += 1
+        # Every feature of a member gene must be free to load.
+        slot, chance = np.arange(len(slot)), np.ones(len(slot))
         base[np.isin(problem.feature_view, entry_view)] = 0
     return PriorArrays(
         pathway=annotation.pathway[kept],

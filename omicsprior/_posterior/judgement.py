@@ -56,7 +56,9 @@ def unconverged(convergence: Convergence) -> Convergence:
 def within_limits(groups: Sequence[Diagnostics]) -> tuple[Bools, Floats]:
     """For each factor, whether 99% of every group meets both limits; and the ESS that 99% reach."""
     shares = [((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).mean(axis=0) for rhat, ess in groups]
-    return np.min(shares, axis=0) >= _SHARE, -_worst([-ess for _, ess in groups])
+    return np.min(shares, axis=0) >= _SHARE, np.negative(
+        _worst([np.negative(ess) for _, ess in groups])
+    )
 
 
 def _worst(groups: Sequence[Floats]) -> Floats:

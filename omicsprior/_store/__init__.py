@@ -2,7 +2,7 @@
 
 from omicsprior._store.format import DEFAULT_KEY, FORMAT_VERSION, REFERENCE, pack, stack
 from omicsprior._store.slots import amend, check_writable, writable, write, write_scores
-from omicsprior._store.stored import Stored, read
+from omicsprior._store.stored import Stored, read, read_fit
 from omicsprior._summaries.labels import factor_names
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "factor_names",
     "pack",
     "read",
+    "read_fit",
     "stack",
     "writable",
     "write",

@@ -1,5 +1,6 @@
 """Read a stored result. Nothing here needs Stan, R or the measurements."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -152,6 +153,19 @@ def read(data: AnnData | MuData, key: str = DEFAULT_KEY) -> Stored:
             f"omicsprior reads version {FORMAT_VERSION}. Upgrade omicsprior to read newer results."
         )
     return Stored(entry, key)
+
+
+def read_fit(data: AnnData | MuData, key: str) -> Stored:
+    """A stored fit to build on, with a warning if some of its factors have not converged."""
+    stored = read(data, key)
+    if stored.info["kind"] == "projection":
+        raise ValueError(f"uns[{key!r}] holds projected scores. Pass the object that was fitted.")
+    diagnostics = stored.table("diagnostics", REFERENCE)
+    if len(unsettled := diagnostics["factor"][~diagnostics["converged"]]):
+        logging.getLogger("omicsprior").warning(
+            "%s did not converge in the fit; take care.", ", ".join(unsettled)
+        )
+    return stored
 
 
 _RUN_FIRST = (

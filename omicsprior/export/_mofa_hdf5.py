@@ -18,9 +18,8 @@ from omicsprior._inputs.design import is_number
 from omicsprior._inputs.matrix import row_blocks
 from omicsprior._inputs.new_samples import read_new_samples
 from omicsprior._model.problem import View
-from omicsprior._store import DEFAULT_KEY, REFERENCE, Stored
+from omicsprior._store import DEFAULT_KEY, REFERENCE, Stored, read_fit
 from omicsprior.export._mofa_terms import LIKELIHOODS, ONLY_GROUP, hdf5_name, percent_explained
-from omicsprior.tl._project import read_fit
 
 
 def mofa_hdf5(

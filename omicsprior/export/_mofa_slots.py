@@ -5,9 +5,8 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior import _store
-from omicsprior._store import DEFAULT_KEY
+from omicsprior._store import DEFAULT_KEY, read_fit
 from omicsprior.export._mofa_terms import LIKELIHOODS, ONLY_GROUP, hdf5_name, percent_explained
-from omicsprior.tl._project import read_fit
 
 _MARK = "omicsprior"
 

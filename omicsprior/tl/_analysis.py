@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import fields
 from importlib.metadata import version
 from numbers import Real
@@ -126,7 +126,7 @@ class Analysis:
         resolved = self.resolve(priors)
         return self._oriented(sample(self.problem, resolved, self.sampling))
 
-    def _oriented(self, fits: Iterator[tuple[str, Fit]]) -> Iterator[tuple[str, Fit]]:
+    def _oriented(self, fits: Generator[tuple[str, Fit]]) -> Iterator[tuple[str, Fit]]:
         try:
             for name, fit in fits:
                 yield (
@@ -137,6 +137,9 @@ class Analysis:
             if self._draws is not None:
                 self._draws.discard(error)
             raise
+        finally:
+            # A notebook keeps the traceback, and with it the chains, alive.
+            fits.close()
 
     def _reference_loadings(self) -> Floats | None:
         return self.summaries[REFERENCE].loadings.mean if self.summaries else None

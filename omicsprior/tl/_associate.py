@@ -13,9 +13,8 @@ from omicsprior._inputs.containers import complete_obs_column
 from omicsprior._inputs.options import probability
 from omicsprior._inputs.variables import read_variables
 from omicsprior._predict.association import ScoreDraws, SettingScores, association_tables
-from omicsprior._store import DEFAULT_KEY, Stored
+from omicsprior._store import DEFAULT_KEY, Stored, read_fit
 from omicsprior._summaries.chains import pooled
-from omicsprior.tl._project import read_fit
 
 
 def associate(

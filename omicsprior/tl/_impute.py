@@ -19,8 +19,7 @@ from omicsprior._inputs.transforms import restored
 from omicsprior._predict.evidence import Parameters
 from omicsprior._predict.imputation import Imputed, impute_views
 from omicsprior._predict.scale_check import check_scales
-from omicsprior._store import DEFAULT_KEY
-from omicsprior.tl._project import read_fit
+from omicsprior._store import DEFAULT_KEY, read_fit
 
 _BYTES_A_CELL = 56
 

@@ -69,7 +69,7 @@ def project(
     `uns["omicsprior"]`
         What `op.get.scores`, `op.get.score_intervals` and `op.get.diagnostics` read.
     """
-    stored = read_fit(data, key)
+    stored = _store.read_fit(data, key)
     key_added = key if key_added is None else key_added
     _store.check_writable(new, key_added, copy=copy)
     if not copy:
@@ -94,17 +94,6 @@ def project(
         target.obsm[f"{key_added}_{name}"] = (mean + float(ndtri(tail)) * sd)[rows]
     target.uns[key_added] = _store.pack(info, tables, {})
     return target if copy else None
-
-
-def read_fit(data: AnnData | MuData, key: str) -> Stored:
-    """A stored fit to build on, with a warning if some of its factors have not converged."""
-    stored = _store.read(data, key)
-    if stored.info["kind"] == "projection":
-        raise ValueError(f"uns[{key!r}] holds projected scores. Pass the object that was fitted.")
-    diagnostics = stored.table("diagnostics", REFERENCE)
-    if len(unsettled := diagnostics["factor"][~diagnostics["converged"]]):
-        logger.warning("%s did not converge in the fit; take care.", ", ".join(unsettled))
-    return stored
 
 
 def _check_nothing_is_lost(

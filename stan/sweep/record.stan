@@ -12,6 +12,12 @@ for (k in 1 : n_factors) {
     bounded_log_odds[g, k] = log_odds[k, g] > 700 ? 700 : (log_odds[k, g] < -700 ? -700 : log_odds[k, g]);
   }
 }
+// The moves since u was drawn have integrated it out.
+matrix[n_donors, n_factors] score_sums = donor_sums(scores, donor, donor_weight, n_donors);
+for (k in 1 : (n_donors > 0) * n_factors) {
+  vector[n_donors] own = score_sums[ : , k];
+  donor_effects[ : , k] = donor_effects_rng(donor_share[k], own, donor_size);
+}
 vector[n_features] log_noise = log(noise);
 vector[1] tuned = [step_size]';
 print_columns(scores);

@@ -3,6 +3,7 @@ import pytest
 
 from omicsprior._engine import layout, sampling
 from omicsprior._posterior.convergence import mcse_mean
+from omicsprior._posterior.matching import best_match, cosines
 from tests.exactness.calibration import drawn_invariants, fit, ranks, uniformity
 from tests.exactness.scenarios import SCENARIOS, scenario
 from tests.simulate import blank_problem, plain_prior, simulated
@@ -36,7 +37,12 @@ def disagreement(problem, first, second):
 def test_gibbs_agrees_with_nuts(name):
     problem, prior = scenario(name, n_samples=14)
     problem, _ = simulated(problem, prior, 3)
-    assert disagreement(problem, fit(problem, prior), fit(problem, prior, method="nuts")) < 4
+    assert (
+        disagreement(
+            problem, fit(problem, prior), fit(problem, prior, method="nuts", max_sweeps=1000)
+        )
+        < 4
+    )
 
 
 @pytest.mark.parametrize("donors", [0, 6])
@@ -54,6 +60,9 @@ def test_compressing_the_samples_leaves_the_posterior_unchanged(donors, monkeypa
     )
     whole = fit(problem, prior)
     assert disagreement(problem, compressed, whole) < 4
+    order, signs = best_match(cosines(whole.score_mean, compressed.score_mean), np.zeros(2, int))
+    difference = compressed.score_mean[:, order] * signs - whole.score_mean
+    assert np.sqrt(np.mean((difference / whole.score_sd) ** 2)) < 0.25
     assert compressed.score_sd.mean() == pytest.approx(whole.score_sd.mean(), rel=0.1)
     shares = [
         np.sort(each.draws.donor_share, axis=-1).mean(axis=(0, 1)) for each in (compressed, whole)

@@ -117,3 +117,10 @@ def test_centres_are_near_the_true_intercepts():
 def test_standardize_false_only_centres():
     values = 3 * normal() + 5
     np.testing.assert_allclose(read(values, standardize=False).dense(), values - values.mean(0))
+
+
+@pytest.mark.parametrize("unit", [0.01, 1000])
+def test_unstandardised_values_far_from_the_priors_unit_are_refused(unit):
+    values = unit * np.random.default_rng(0).normal(size=(30, 8))
+    with pytest.raises(ValueError, match="typical standard deviation"):
+        read(values, standardize=False)

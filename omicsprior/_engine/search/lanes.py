@@ -1,7 +1,7 @@
 """Independent searches for the best mode, run until they confirm one another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -66,7 +66,7 @@ class Lane:
         """Kill a few factors, the weak more often than the strong."""
         scores = self.best.scores.copy()
         weakness = 1 / self._strength().sum(axis=0)
-        count = min(len(weakness), self._rng.integers(1, 3 + len(weakness) // 8))
+        count = min(len(weakness), int(self._rng.integers(1, 3 + len(weakness) // 8)))
         victims = self._rng.choice(len(weakness), count, replace=False, p=weakness / weakness.sum())
         scores[:, victims] = self._rng.standard_normal((len(scores), count))
         return scores, _KICKED_TIED
@@ -78,10 +78,10 @@ class Lane:
         lacking = len(scores) - np.array([len(slab.rows) for slab in land.slabs])
         looseness = (lacking[:, None] * (strength / strength.sum(axis=0)) ** 8).ravel() + 1e-12
         chosen = self._rng.choice(len(looseness), p=looseness / looseness.sum())
-        view, factor = divmod(chosen, scores.shape[1])
+        view, factor = divmod(int(chosen), scores.shape[1])
         rows = np.setdiff1d(np.arange(len(scores)), land.slabs[view].rows)
         own = looseness.reshape(strength.shape)[view]
-        pair = np.unique([factor, self._rng.choice(len(own), p=own / own.sum())])
+        pair = np.unique([factor, int(self._rng.choice(len(own), p=own / own.sum()))])
         signs = self._rng.choice([-1, 1], 2) if len(pair) == 2 else -1
         scores[np.ix_(rows, pair)] = scores[np.ix_(rows, pair[::-1])] * signs
         return scores, _KICKED_TIED
@@ -93,7 +93,12 @@ class Lane:
 
 
 def best_modes(
-    land: Landscape, prior: PriorArrays, seed: int, most_tries: int, hints: Sequence[Floats] = ()
+    land: Landscape,
+    prior: PriorArrays,
+    seed: int,
+    most_tries: int,
+    hints: Sequence[Floats] = (),
+    wanted: Callable[[], bool] = lambda: True,
 ) -> list[Point]:
     """The modes to start chains in: the best, and its rivals.
 
@@ -112,12 +117,12 @@ def best_modes(
     for tries in range(_FIRST_TRIES, most_tries):
         leaders = _leaders(lanes)
         exploring = rugged and tries < _RUGGED_TRIES
-        if len(leaders) >= enough and not exploring:
+        if (len(leaders) >= enough and not exploring) or not wanted():
             break
         thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
     leaders = _leaders(lanes)
     if len(leaders) < 2:
-        return [lane.best for lane in lanes]
+        return sorted((lane.best for lane in lanes), key=lambda point: -point.height)
     return _distinct([point for lane in lanes for point in lane.seen])
 
 
