@@ -56,15 +56,13 @@ def unconverged(convergence: Convergence) -> Convergence:
 def within_limits(groups: Sequence[Diagnostics]) -> tuple[Bools, Floats]:
     """For each factor, whether 99% of every group meets both limits; and the ESS that 99% reach."""
     shares = [((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).mean(axis=0) for rhat, ess in groups]
-    return np.min(shares, axis=0) >= _SHARE, np.negative(
-        _worst([np.negative(ess) for _, ess in groups])
-    )
+    passed: Bools = np.min(shares, axis=0) >= _SHARE
+    return passed, -_worst([-ess for _, ess in groups])
 
 
 def _worst(groups: Sequence[Floats]) -> Floats:
-    return np.max(
-        [np.quantile(part, _SHARE, axis=0, method="inverted_cdf") for part in groups], axis=0
-    )
+    tails = [np.quantile(part, _SHARE, axis=0, method="inverted_cdf") for part in groups]
+    return np.array(tails, float).max(axis=0)
 
 
 def _modes(draws: Draws, converged: Bools) -> Ints:

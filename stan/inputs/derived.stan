@@ -46,3 +46,8 @@ for (k in 1 : n_factors) {
     prior_log_odds[k, g] = log(inclusion[g, k]) - log1m(inclusion[g, k]);
   }
 }
+
+int any_binary = 0;
+for (kind in likelihood) {
+  any_binary = any_binary || kind == 2;
+}

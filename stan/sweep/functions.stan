@@ -3,6 +3,7 @@
 #include functions/products.stan
 #include functions/output.stan
 #include updates/latent.stan
+#include updates/stretch.stan
 #include updates/scores.stan
 #include updates/donors.stan
 #include updates/mixing.stan
