@@ -30,8 +30,17 @@ def finished_fit(
     moments: tuple[Floats, Floats],
     membership: Floats,
     sweeps: int,
+    mode_confirmed: bool,
 ) -> Fit:
-    fit = Fit(draws, convergence, score_rows(problem.n_samples), *moments, membership, sweeps)
+    fit = Fit(
+        draws,
+        convergence,
+        score_rows(problem.n_samples),
+        *moments,
+        membership,
+        sweeps,
+        mode_confirmed,
+    )
     weight = (convergence.mode == 0) / (convergence.mode == 0).sum(axis=0)
     explained = (weight * variance_explained(problem, draws).mean(axis=1).sum(axis=1)).sum(axis=0)
     loadings = (weight[:, None] * draws.loadings.mean(axis=1)).sum(axis=0)

@@ -34,7 +34,9 @@ logger = logging.getLogger("omicsprior")
 def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
     problem, prior = target.problem, target.prior
     chains = [Chain(target, workers, (sampling.seed, name, c)) for c in range(sampling.chains)]
-    warmup = warm_up(chains, derived_seed(sampling.seed, name, "search"), sampling, workers)
+    warmup, confirmed = warm_up(
+        chains, derived_seed(sampling.seed, name, "search"), sampling, workers
+    )
 
     done = 0
     steps = list(rounds(sampling.max_sweeps - warmup))
@@ -60,7 +62,9 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
     else:
         moments = _moments_of_all_samples(chains, labels, convergence.mode)
     membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
-    return finished_fit(problem, prior, draws, convergence, moments, membership, warmup + done)
+    return finished_fit(
+        problem, prior, draws, convergence, moments, membership, warmup + done, confirmed
+    )
 
 
 def _unaligned(chain: Chain) -> Arrays:

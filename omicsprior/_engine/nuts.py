@@ -94,7 +94,16 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     if np.mean([variables["divergent__"].mean() for variables in runs]) > _MAX_DIVERGENT:
         convergence = unconverged(convergence)
     moments = score_moments(draws.scores, convergence.mode)
-    return finished_fit(problem, prior, draws, convergence, moments, prior.chance, iterations)
+    return finished_fit(
+        problem,
+        prior,
+        draws,
+        convergence,
+        moments,
+        prior.chance,
+        iterations,
+        bool(starts[0]["confirmed"]),
+    )
 
 
 def _unaligned(target: Target, variables: Arrays) -> Arrays:

@@ -44,7 +44,9 @@ def oriented(problem: Problem, prior: PriorArrays, fit: Fit, target: Floats | No
         moments = score_moments(draws.scores, convergence.mode)
     else:
         moments = project_scores(problem.views, problem.design, Parameters.of(draws))
-    return finished_fit(problem, prior, draws, convergence, moments, fit.membership, fit.sweeps)
+    return finished_fit(
+        problem, prior, draws, convergence, moments, fit.membership, fit.sweeps, fit.mode_confirmed
+    )
 
 
 def _procrustes(loadings: Floats, target: Floats) -> Floats:

@@ -49,7 +49,7 @@ class Search:
         soft = replace(self.prior, base=np.ones_like(self.prior.base))
         rng = np.random.default_rng([self.seed, 1])
         with threadpool_limits(1):
-            modes = best_modes(
+            modes, confirmed = best_modes(
                 self.land,
                 soft,
                 self.seed,
@@ -58,7 +58,8 @@ class Search:
                 lambda: self.tag not in abandoned,
             )
             states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
-        return {name: np.array([state[name] for state in states]) for name in states[0]}
+        arrays = {name: np.array([state[name] for state in states]) for name in states[0]}
+        return arrays | {"confirmed": np.full(self.chains, confirmed)}
 
     def identity(self) -> tuple[bytes, ...]:
         own = f"search {self.seed} {self.chains} {self.tries} {self.scatter}".encode()

@@ -18,8 +18,10 @@ _APART = 6.0  # posterior standard deviations
 _LEAST_BUDGET = 10  # warm-ups
 
 
-def warm_up(chains: Sequence[Chain], seed: int, sampling: Sampling, workers: Workers) -> int:
-    """Returns the number of sweeps that each chain has made.
+def warm_up(
+    chains: Sequence[Chain], seed: int, sampling: Sampling, workers: Workers
+) -> tuple[int, bool]:
+    """The sweeps that each chain has made, and whether the search confirmed its best mode.
 
     A scattered start can fall into a poor mode, or into a better one than the search knew. So the
     places where chains settled are weighed by a second search, whose modes then get the chains.
@@ -29,20 +31,21 @@ def warm_up(chains: Sequence[Chain], seed: int, sampling: Sampling, workers: Wor
         sampling.max_sweeps, latent=target.layout.observations["outcome"].size > 0
     )
 
-    def attempt(seed: int, hints: tuple[Floats, ...]) -> list[Arrays]:
+    def attempt(seed: int, hints: tuple[Floats, ...]) -> tuple[list[Arrays], bool]:
         workers.expect(sweeps * len(chains))
         states = starting_states(target, seed, sampling, workers, hints)
         for chain, state in zip(chains, states, strict=True):
             chain.state = state
-        return workers.side_by_side(partial(Chain.warm_up, sweeps=sweeps), chains)
+        glimpses = workers.side_by_side(partial(Chain.warm_up, sweeps=sweeps), chains)
+        return glimpses, bool(states[0]["confirmed"])
 
-    glimpses = attempt(seed, ())
+    glimpses, confirmed = attempt(seed, ())
     # The search cannot weigh the modes of a hard constraint.
     can_retry = sampling.max_sweeps >= _LEAST_BUDGET * sweeps and target.prior.base.all()
     if not (can_retry and _settled_apart(glimpses)):
-        return sweeps
-    attempt(seed + 1, tuple(chain.state["scores"] for chain in chains))
-    return 2 * sweeps
+        return sweeps, confirmed
+    _, confirmed = attempt(seed + 1, tuple(chain.state["scores"] for chain in chains))
+    return 2 * sweeps, confirmed
 
 
 def _settled_apart(glimpses: Sequence[Arrays]) -> bool:

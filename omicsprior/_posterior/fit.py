@@ -41,6 +41,8 @@ class Fit:
     """(entries,) posterior probability that each entry of `PriorArrays` is present."""
     sweeps: int
     """Sweeps (or NUTS iterations) that each chain ran, warm-up included."""
+    mode_confirmed: bool = True
+    """Whether independent searches agreed that the chains' mode is the best."""
 
     def relabelled(self, order: Ints, signs: Floats) -> Self:
         """Factor k becomes `signs[k]` times the old factor `order[k]`."""

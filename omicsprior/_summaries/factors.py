@@ -31,6 +31,7 @@ def summarise_factors(
         size=size,
         size_mcse=small.mcse[2],
         donor_share=small.mean[1],
+        mode_confirmed=np.full(len(size), fit.mode_confirmed),
     )
 
 

@@ -132,6 +132,8 @@ class Factors:
     """Length of the posterior mean loadings."""
     size_mcse: Floats
     donor_share: Floats
+    mode_confirmed: Bools
+    """`Fit.mode_confirmed`, the same for every factor."""
 
 
 @dataclass(frozen=True, eq=False)

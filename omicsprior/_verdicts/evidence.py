@@ -76,6 +76,9 @@ class Trial:
         if found.outcome != HOLDS and kept != claim.pathways:
             reason = f"`{self.name}` removes a part of the group."
             return replace(found, outcome=NO_VERDICT, reason=reason)
+        sides = (self.reference, self.summary)
+        if found.outcome == FAILS and not all(side.factors.mode_confirmed.all() for side in sides):
+            return _unresolved(found, f"{found.reason}, but a fit may have missed its best mode.")
         if found.outcome == UNRESOLVED:
             return _unresolved(found, f"{found.reason}, within Monte Carlo error of the threshold.")
         return replace(found, reason=f"{found.reason}." if found.outcome == FAILS else "")

@@ -41,13 +41,13 @@ def block_of(point):
 def test_the_far_better_of_two_modes_is_found(seed):
     land, prior, scores = two_blocks([2.0, 2.4])
     assert block_of(climb(land, prior, point_at(land, prior, scores[:, :1]))) == 0
-    assert [block_of(mode) for mode in best_modes(land, prior, seed, 30)] == [1]
+    assert [block_of(mode) for mode in best_modes(land, prior, seed, 30)[0]] == [1]
 
 
 def test_modes_of_equal_mass_both_get_chains():
     land, prior, _ = two_blocks([2.0, 2.0])
     for seed in range(6):
-        assert {block_of(mode) for mode in best_modes(land, prior, seed, 30)} == {0, 1}
+        assert {block_of(mode) for mode in best_modes(land, prior, seed, 30)[0]} == {0, 1}
 
 
 def test_chains_start_further_apart_than_the_posterior_is_wide():

@@ -99,12 +99,11 @@ def best_modes(
     most_tries: int,
     hints: Sequence[Floats] = (),
     wanted: Callable[[], bool] = lambda: True,
-) -> list[Point]:
-    """The modes to start chains in: the best, and its rivals.
+) -> tuple[list[Point], bool]:
+    """The modes to start chains in (the best, then its rivals), and whether the best is confirmed.
 
-    Lanes search until three have reached the same height, and for longer if their first tries show
-    many modes. A mode far below a height that two have reached is dropped. If no two agree, each
-    lane's mode gets a chain, and the chains will show the disagreement.
+    Lanes search until three have reached the same height, which confirms it, and for longer if
+    their first tries show many modes.
     """
     streams = np.random.default_rng(seed).spawn(N_LANES)
     firsts = [*hints, *[None] * N_LANES]
@@ -120,10 +119,8 @@ def best_modes(
         if (len(leaders) >= enough and not exploring) or not wanted():
             break
         thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
-    leaders = _leaders(lanes)
-    if len(leaders) < 2:
-        return sorted((lane.best for lane in lanes), key=lambda point: -point.height)
-    return _distinct([point for lane in lanes for point in lane.seen])
+    modes = _distinct([point for lane in lanes for point in lane.seen])
+    return modes, len(_leaders(lanes)) >= enough
 
 
 def _distinct(points: Sequence[Point]) -> list[Point]:

@@ -60,6 +60,18 @@ def _convergence(tables: Tables) -> Iterator[Finding]:
         )
 
 
+def _unconfirmed_mode(tables: Tables) -> Iterator[Finding]:
+    if not tables["diagnostics"]["mode_confirmed"].all():
+        yield Finding(
+            "unconfirmed mode",
+            "warning",
+            "These data allow many solutions. The chains are in the best that was found, but "
+            "independent searches did not agree on it, so a better one may exist.",
+            "Trust the factors that return under another `seed`. Fewer factors leave fewer "
+            "solutions, and a larger `max_sweeps` searches for longer.",
+        )
+
+
 def _rival_modes(tables: Tables) -> Iterator[Finding]:
     for factor, modes in _alive(tables, "modes").groupby("factor", observed=True, sort=False):
         yield Finding(
@@ -210,6 +222,7 @@ def _covariance(tables: Tables) -> Iterator[Finding]:
 
 _CHECKS = (
     ("diagnostics", _convergence),
+    ("diagnostics", _unconfirmed_mode),
     ("modes", _rival_modes),
     ("technical", _technical),
     ("diagnostics", _scale_conflict),
