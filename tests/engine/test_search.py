@@ -55,3 +55,10 @@ def test_chains_start_further_apart_than_the_posterior_is_wide():
     starts = Search(land, prior, False, chains=4, tries=30, seed=0, threads=1, parts=()).run()
     posterior_sd = np.sqrt(starts["noise"][:, 30:].mean() / 80)
     assert abs(starts["loadings"][:, 30:]).std(axis=0, ddof=1).mean() > 1.5 * posterior_sd
+
+
+def test_a_search_that_is_cut_short_does_not_confirm_a_mode_that_few_lanes_found():
+    land, prior, scores = two_blocks([2.0, 2.4])
+    assert best_modes(land, prior, 0, 30)[1]
+    outcomes = {best_modes(land, prior, seed, 0, [scores[:, :1]] * 4)[1] for seed in range(12)}
+    assert outcomes == {True, False}

@@ -1,5 +1,7 @@
 """Fits made by hand, with independent normal draws, taken through the real summaries and rules."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import logit
 
@@ -42,7 +44,9 @@ LOADINGS[:7, 0], LOADINGS[16:, 0], LOADINGS[8:14, 1] = 0.7, [0.6, -0.6], 0.5
 CHANCES = np.array([[0.99, 0.001], [0.001, 0.001], [0.001, 0.99]])
 
 
-def made_fit(rng, *, loadings=LOADINGS, scores=SCORES, sd=0.05, chances=CHANCES, edit=None):
+def made_fit(
+    rng, *, loadings=LOADINGS, scores=SCORES, sd=0.05, chances=CHANCES, edit=None, confirmed=True
+):
     """`edit(draws)` may change the draws in place before they are judged."""
 
     def around(mean, spread):
@@ -68,7 +72,8 @@ def made_fit(rng, *, loadings=LOADINGS, scores=SCORES, sd=0.05, chances=CHANCES,
         edit(draws)
     convergence = judge(draws, PROBLEM.view_slices)
     moments = score_moments(draws.scores, convergence.mode)
-    return Fit(draws, convergence, np.arange(N_SAMPLES), *moments, np.ones(18), 1000)
+    fit = Fit(draws, convergence, np.arange(N_SAMPLES), *moments, np.ones(18), 1000)
+    return replace(fit, mode_confirmed=confirmed)
 
 
 def analysed(seed, *, reference=None, thresholds=None, technical=None, **others):

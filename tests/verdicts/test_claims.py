@@ -187,3 +187,9 @@ def test_a_dead_factor_makes_no_claims_and_a_technical_one_is_marked():
     assert set(tables["claims"]["factor"]) == {"Factor1"}
     assert set(tables["claims"]["technical"]) == {"follows depth"}
     assert "follows depth" in claim(tables, "factor", "Factor1").reason
+
+
+def test_a_fit_whose_search_was_not_confirmed_breaks_no_claim():
+    tables = analysed(0, doubtful=A_FALLS | {"confirmed": False})
+    assert not_robust(tables) == {("pathway", "", "A"): "unresolved"}
+    assert "missed its best mode" in claim(tables, "pathway", "A").reason
