@@ -7,7 +7,7 @@ from scipy import stats
 from omicsprior._engine.layout import lay_out
 from omicsprior._engine.search.ascent import climb
 from omicsprior._engine.search.landscape import survey
-from omicsprior._engine.search.lanes import best_modes
+from omicsprior._engine.search.lanes import Lane, best_modes
 from omicsprior._engine.search.point import point_at
 from omicsprior._engine.start import Search
 from tests.simulate import blank_problem, plain_prior
@@ -57,8 +57,10 @@ def test_chains_start_further_apart_than_the_posterior_is_wide():
     assert abs(starts["loadings"][:, 30:]).std(axis=0, ddof=1).mean() > 1.5 * posterior_sd
 
 
-def test_a_search_that_is_cut_short_does_not_confirm_a_mode_that_few_lanes_found():
+def test_a_mode_that_one_lane_alone_found_gets_the_chains_but_is_not_confirmed(monkeypatch):
     land, prior, scores = two_blocks([2.0, 2.4])
-    assert best_modes(land, prior, 0, 30)[1]
-    outcomes = {best_modes(land, prior, seed, 0, [scores[:, :1]] * 4)[1] for seed in range(12)}
-    assert outcomes == {True, False}
+    hints = [scores[:, :1]] * 3 + [scores[:, 1:]]
+    assert best_modes(land, prior, 0, 30, hints)[1]
+    monkeypatch.setattr(Lane, "try_again", lambda lane: None)
+    modes, confirmed = best_modes(land, prior, 0, 30, hints)
+    assert ([block_of(mode) for mode in modes], confirmed) == ([1], False)
