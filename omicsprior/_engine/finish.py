@@ -42,6 +42,7 @@ def finished_fit(
         mode_confirmed,
     )
     weight = (convergence.mode == 0) / (convergence.mode == 0).sum(axis=0)
-    explained = (weight * variance_explained(problem, draws).mean(axis=1).sum(axis=1)).sum(axis=0)
+    widths = np.bincount(problem.feature_view)
+    explained = (weight * (widths @ variance_explained(problem, draws).mean(axis=1))).sum(axis=0)
     loadings = (weight[:, None] * draws.loadings.mean(axis=1)).sum(axis=0)
     return fit.relabelled(*standard_labels(loadings, explained, prior.factor_class))

@@ -27,7 +27,8 @@ def disagreement(problem, first, second):
 
     a, b = quantities(first), quantities(second)
     return np.max(
-        abs(a.mean(axis=(0, 1)) - b.mean(axis=(0, 1))) / np.hypot(mcse_mean(a), mcse_mean(b))
+        abs(a.mean(axis=(0, 1)) - b.mean(axis=(0, 1)))
+        / (np.hypot(mcse_mean(a), mcse_mean(b)) + 1e-9)
     )
 
 
