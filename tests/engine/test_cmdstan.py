@@ -1,0 +1,53 @@
+"""The cache of compiled programs, with a stand-in for the compiler."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from omicsprior._engine import cmdstan
+
+
+@pytest.fixture
+def compiled(tmp_path, monkeypatch):
+    """The flags of each build."""
+    builds = []
+
+    def compile_slowly(sources, name, flags, target):
+        builds.append(flags)
+        time.sleep(0.05)
+        target.write_text(flags)
+
+    monkeypatch.setenv("OMICSPRIOR_CACHE", str(tmp_path / "a cache"))
+    monkeypatch.setattr(cmdstan, "_compile", compile_slowly)
+    monkeypatch.setattr(cmdstan, "has_avx2", lambda: True)
+    return builds
+
+
+def test_callers_at_once_share_one_build(compiled):
+    with ThreadPoolExecutor(3) as pool:
+        assert len(set(pool.map(cmdstan.executable, ["gibbs"] * 3))) == 1
+    assert len(compiled) == 1
+
+
+def test_an_older_cpu_never_gets_the_avx2_build(compiled, monkeypatch):
+    assert "avx2" in cmdstan.executable("gibbs").read_text()
+    monkeypatch.setattr(cmdstan, "has_avx2", lambda: False)
+    assert "avx2" not in cmdstan.executable("gibbs").read_text()
+
+
+def test_a_cache_prepared_on_an_older_cpu_serves_a_newer_one_after_a_move(
+    compiled, tmp_path, monkeypatch
+):
+    cmdstan.executable("gibbs", portable=True)
+    monkeypatch.setenv("OMICSPRIOR_CACHE", str((tmp_path / "a cache").rename(tmp_path / "moved")))
+    assert cmdstan.executable("gibbs").is_relative_to(tmp_path / "moved")
+    assert len(compiled) == 1
+
+
+def test_changed_sources_get_a_build_of_their_own(compiled, tmp_path):
+    for text in ("one", "two"):
+        (tmp_path / text).mkdir()
+        (tmp_path / text / "gibbs.stan").write_text(text)
+        cmdstan.executable("gibbs", sources=tmp_path / text)
+    assert len(compiled) == 2
