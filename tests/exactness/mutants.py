@@ -13,13 +13,7 @@ from omicsprior._resources import source_folder
 MUTANTS = {
     "missing cells": ("updates/latent", "z[j] = mean[j] + ", "sd", "0.0", "missing cells"),
     "probit cells": ("updates/latent", "-side * (", "center", "0.0", "binary"),
-    "probit tail": (
-        "functions/random",
-        "survives_rng(",
-        "0.5 * square(x - rate)",
-        "4 * square(x - rate)",
-        "binary",
-    ),
+    "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary"),
     "probit stretch": ("updates/stretch", "log_ratio += ", "log_c", "0.0", "binary"),
     "small counts": ("updates/latent", "u < 1 - ", "0.72", "0.0", "counts"),
     "large counts": (
