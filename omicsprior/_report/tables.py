@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from omicsprior._report.claims import PATHWAY_KINDS
 from omicsprior._report.words import probability
 from omicsprior._store import REFERENCE
 from omicsprior.pl._results import Results
@@ -69,7 +68,8 @@ def pathways_table(results: Results, factor: str, claims: pd.DataFrame) -> Table
     leading = labels.groupby(genes["pathway"]).agg(lambda own: ", ".join(own.unique()))
     groups = results.rows("pathway_groups", REFERENCE, factor=factor).query("size > 1")
     together = groups.astype({"pathway": str}).set_index("pathway")
-    verdicts = claims[claims["kind"].isin(PATHWAY_KINDS)].set_index("subject")["verdict"]
+    # A group's verdict is not its lead's, which may be improbable alone.
+    verdicts = claims[claims["kind"] == "pathway"].set_index("subject")["verdict"]
     table = table.assign(
         genes=table["pathway"].map(leading),
         verdict=table["pathway"].map(verdicts[~verdicts.index.duplicated()]),

@@ -33,7 +33,7 @@ def _read_text(path: Path) -> str:
 
 
 def _read_gmt(text: str) -> pd.DataFrame:
-    sets = {}
+    sets, descriptions = {}, []
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         fields = [_unquoted(field) for field in line.split("\t")]
         if not any(fields) or (line.startswith("#") and not any(fields[2:])):
@@ -44,8 +44,21 @@ def _read_gmt(text: str) -> pd.DataFrame:
                 "genes, separated by tabs."
             )
         sets[number] = (fields[0], [gene for gene in fields[2:] if gene])
+        descriptions.append("" if fields[1] in fields[0] else fields[1])
     cells = pd.DataFrame(list(sets.values()), index=list(sets), columns=["pathway", "feature"])
-    return cells.explode("feature")
+    cells = cells.explode("feature")
+    _check_descriptions(descriptions, set(cells["feature"]) - {"NA"})
+    return cells
+
+
+def _check_descriptions(descriptions: list[str], genes: set[str]) -> None:
+    """A file without descriptions would lose the first gene of every set."""
+    suspects = [text for text in descriptions if text in genes]
+    if len(suspects) > len(descriptions) / 4:
+        raise ValueError(
+            f"The second field of a GMT line is a description, but here it holds genes, such as "
+            f"{suspects[0]!r}. Add a description, or an empty field, after each name."
+        )
 
 
 def _unquoted(field: str) -> str:

@@ -180,3 +180,9 @@ def test_regulon_grades():
     assert list(changed["sign"]) == [1, -1]
     with pytest.raises(ValueError, match="unknown code 'F'"):
         pathways.regulons(graded, grades={"F": 1})
+
+
+def test_a_gmt_without_descriptions_is_refused_rather_than_losing_genes(tmp_path):
+    with pytest.raises(ValueError, match="description, but here it holds genes"):
+        read(tmp_path, "sets.gmt", "A\tTP53\tEGFR\tMYC\nB\tMYC\tTP53\tKRAS\n")
+    assert len(read(tmp_path, "sets.gmt", "MYC targets\tMYC\tMYC\tODC1\n")) == 2
