@@ -19,14 +19,6 @@ def rhat_and_ess(draws: Floats) -> tuple[Floats, Floats]:
     return both[0].reshape(draws.shape[2:]), both[1].reshape(draws.shape[2:])
 
 
-def rhat(draws: Floats) -> Floats:
-    return rhat_and_ess(draws)[0]
-
-
-def ess_bulk(draws: Floats) -> Floats:
-    return rhat_and_ess(draws)[1]
-
-
 def mcse_mean(draws: Floats) -> Floats:
     """Standard error of the posterior mean."""
     ess = np.concatenate([_ess(_halves(chunk)) for chunk in _split_chunks(draws)])
