@@ -40,15 +40,24 @@ def same(first, second):
 
 
 def stan_processes():
+    """Those that sample: cmdstanpy also starts the program just to ask for its version."""
     children = psutil.Process().children(recursive=True)
-    return [child for child in children if child.is_running() and _name(child).startswith("gibbs")]
+    return [child for child in children if "method=sample" in _arguments(child)]
 
 
-def _name(process):
+def _arguments(process):
     try:
-        return "" if process.status() == psutil.STATUS_ZOMBIE else process.name()
+        return process.cmdline()
     except psutil.Error:
-        return ""
+        return []
+
+
+def busy_workers():
+    parents = (chain.parent() for chain in stan_processes())
+    try:
+        return [parent for parent in parents if parent]
+    except psutil.NoSuchProcess:
+        return []
 
 
 def wait_for(condition):
@@ -114,7 +123,7 @@ def test_dask_gives_the_same_answer_when_a_worker_is_killed():
         ThreadPoolExecutor(1) as caller,
     ):
         result = caller.submit(fit, problem, prior, max_sweeps=600, executor=client)
-        worker = wait_for(stan_processes)[0].parent()
+        worker = wait_for(busy_workers)[0]
         assert worker.pid != psutil.Process().pid
         worker.kill()
         assert same(expected, result.result())
@@ -128,14 +137,18 @@ def test_a_killed_chain_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypat
     expected = fit(problem, prior, max_sweeps=500)
     n_blocks = len(runs)
 
-    def kill_a_late_block():
-        wait_for(lambda: len(runs) > n_blocks + 5 and stan_processes())[0].kill()
+    def kill_the_sixth_block(program, data, *rest):
+        runs.append(1)
+        if len(runs) == n_blocks + 6:
+            # Made endless, so that it cannot finish before the signal arrives.
+            data = data.replace(b'"n_warmup":0', b'"n_warmup":1000000000')
+            threading.Thread(target=lambda: wait_for(stan_processes)[0].kill()).start()
+        return printed(program, data, *rest)
 
-    killer = threading.Thread(target=kill_a_late_block)
-    killer.start()
-    with pytest.raises(cmdstan.SamplingError, match="stopped before it finished"):
-        fit(problem, prior, **options)
-    killer.join()
+    with monkeypatch.context() as killing:
+        killing.setattr(cmdstan, "printed", kill_the_sixth_block)
+        with pytest.raises(cmdstan.SamplingError, match="stopped before it finished"):
+            fit(problem, prior, **options)
     assert stan_processes() == []
 
     finished_blocks = len(list(tmp_path.glob("*.npz"))) - 1  # one file is the search's
