@@ -1,8 +1,10 @@
 """Every public function keeps to the same habits."""
 
 import inspect
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +60,16 @@ def test_tools_explain_every_option_and_what_they_write(name):
     assert {"key", "key_added"} & set(parameters(name))
     writes_in_place = "None" in str(inspect.signature(FUNCTIONS[name]).return_annotation)
     assert writes_in_place == ("copy" in parameters(name))
+
+
+def test_only_the_entry_point_imports_the_command():
+    package = Path(op.__file__).parent
+    importers = {
+        path.relative_to(package).parts[0]
+        for path in package.rglob("*.py")
+        if re.search(r"(from|import) .*\b_cli\b", path.read_text(encoding="utf-8"))
+    }
+    assert importers == {"_cli", "__main__.py"}
 
 
 def test_importing_loads_nothing_heavy():

@@ -17,9 +17,9 @@ from omicsprior._annotation.options import (
     tables_by_view,
 )
 from omicsprior._annotation.report import AnnotationReport, describe
+from omicsprior._messages import a_few
 from omicsprior._model.problem import Annotation, View
 from omicsprior.pathways._columns import FEATURE_MAP, PATHWAYS
-from omicsprior.pathways._values import examples
 
 _CURE = (
     "Check the organism, name a `var` column of gene symbols with gene_column, or pass a table "
@@ -82,8 +82,8 @@ def _link_views(
     if maps and not any(found.label.startswith("feature_map") for found in links.values()):
         listed = next(iter(maps.values()))["feature"].cat.categories
         raise ValueError(
-            f"feature_map was of use in no view. It lists {examples(listed)}, and view "
-            f"{views[0].name!r} has {examples(views[0].features)}. To apply it to one view "
+            f"feature_map was of use in no view. It lists {a_few(listed)}, and view "
+            f"{views[0].name!r} has {a_few(views[0].features)}. To apply it to one view "
             "whatever it covers, pass {view: table}."
         )
     return links

@@ -9,7 +9,8 @@ import pandas as pd
 
 from omicsprior._annotation.identifiers import kind_of, to_symbols, without_version
 from omicsprior._arrays import Names
-from omicsprior.pathways._values import as_names, examples
+from omicsprior._messages import a_few
+from omicsprior.pathways._values import as_names
 
 _GENE_COLUMNS = re.compile(
     r"(gene|hgnc|mgi|feature|externalgene)?(symbol|name)s?|genes?|geneids?"
@@ -87,7 +88,7 @@ class Links:
         cause = " They differ in letter case, as mouse and human symbols do." * self.differs_in_case
         return (
             f"{self.n_matched} of {self.n_features} features match a pathway gene by {self.label}. "
-            f"It has {examples(shown, 4)}; the pathways have {examples(self.genes, 4)}.{cause}"
+            f"It has {a_few(shown)}; the pathways have {a_few(self.genes)}.{cause}"
         )
 
     def through(self, ids: pd.DataFrame) -> "Links":

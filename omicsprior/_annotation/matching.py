@@ -6,9 +6,9 @@ import pandas as pd
 
 from omicsprior._annotation.identifiers import kind_of
 from omicsprior._annotation.links import Links, best_of
+from omicsprior._messages import a_few
 from omicsprior.pathways import BioconductorUnavailable, gene_ids
 from omicsprior.pathways._organisms import orgdb
-from omicsprior.pathways._values import examples
 
 
 @dataclass
@@ -38,8 +38,8 @@ class Matcher:
         except BioconductorUnavailable as error:
             if self.map_ids or (not plain.is_usable and any(map(_involves_ids, mappable))):
                 raise BioconductorUnavailable(
-                    f"View {view!r} names its features {examples(plain.names['name'], 3)} and the "
-                    f"pathways list {examples(plain.genes, 3)}, so ids must be mapped. {error} "
+                    f"View {view!r} names its features {a_few(plain.names['name'], 3)} and the "
+                    f"pathways list {a_few(plain.genes, 3)}, so ids must be mapped. {error} "
                     "Or name a `var` column of the pathways' kind with gene_column."
                 ) from error
             self.notes.append(f"View {view!r}: gene aliases were not looked up. {error}")

@@ -7,8 +7,9 @@ import pandas as pd
 
 from omicsprior._annotation.links import Links
 from omicsprior._annotation.selection import Selection
+from omicsprior._messages import a_few
 from omicsprior._model.problem import Annotation, View
-from omicsprior.pathways._values import date_note, examples
+from omicsprior.pathways._values import date_note
 
 _MATCH_COLUMNS = ["view", "n_features", "n_matched", "share", "matched_by"]
 
@@ -49,7 +50,7 @@ def describe(
     ambiguous = sorted({alias for found in usable.values() for alias in found.ambiguous})
     notes = [*_view_notes(links), *other_notes, _size_note(selection, annotation)]
     if ambiguous:
-        notes.append(f"Aliases of several genes were not mapped: {examples(ambiguous, 50)}.")
+        notes.append(f"Aliases of several genes were not mapped: {a_few(ambiguous, 50)}.")
     origins = (line for table in tables if "origin" in table for line in table["origin"].unique())
     return AnnotationReport(
         notes=tuple(notes),

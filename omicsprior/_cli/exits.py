@@ -10,7 +10,3 @@ class Exit(IntEnum):
     NOT_INSTALLED = 3
     NOT_CONVERGED = 4
     INTERRUPTED = 130
-
-
-class NotInstalledError(RuntimeError):
-    """A program that the command needs is missing or does not work."""

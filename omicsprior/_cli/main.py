@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from importlib.metadata import version
 
 from omicsprior._cli import doctor, prepare, report, run
-from omicsprior._cli.exits import Exit, NotInstalledError
+from omicsprior._cli.exits import Exit
+from omicsprior._installation import NotInstalledError
 from omicsprior.pathways import BioconductorUnavailable
 
 _COMMANDS = {"run": run, "report": report, "prepare": prepare, "doctor": doctor}

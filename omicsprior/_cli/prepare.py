@@ -5,8 +5,9 @@ import logging
 
 from omicsprior import pathways
 from omicsprior._cache import cache_folder
-from omicsprior._cli import doctor, sources
-from omicsprior._cli.exits import Exit, NotInstalledError
+from omicsprior._cli import sources
+from omicsprior._cli.exits import Exit
+from omicsprior._installation import NotInstalledError, require_cache
 
 logger = logging.getLogger("omicsprior")
 
@@ -27,7 +28,7 @@ def execute(args: argparse.Namespace) -> Exit:
         )
     if args.nuts and args.no_compile:
         raise ValueError("--nuts cannot go with --no-compile.")
-    doctor.require_cache()
+    require_cache()
     for name in args.pathways:
         sources.load([name], args.organism)
         logger.info("Cached %s", name)

@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from omicsprior._cli import studies
+from omicsprior import _study_files
 from omicsprior._cli.exits import Exit
 from omicsprior._report import HTML_SUFFIXES, report
 
@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Exit:
-    studies.check_output(args.output, HTML_SUFFIXES, overwrite=args.overwrite)
-    data, title = studies.read(args.study), args.title or args.study.stem
+    _study_files.check_output(args.output, HTML_SUFFIXES, overwrite=args.overwrite)
+    data, title = _study_files.read(args.study), args.title or args.study.stem
     written = report(data, args.output, key=args.key, title=title, by=args.by)
     logging.getLogger("omicsprior").info("Wrote %s", written)
     return Exit.OK

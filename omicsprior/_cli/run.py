@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import omicsprior as op
-from omicsprior._cli import options, sources, studies
-from omicsprior._cli.doctor import require_cmdstan
+from omicsprior import _study_files
+from omicsprior._cli import options, sources
 from omicsprior._cli.exits import Exit
 from omicsprior._inputs import modalities
+from omicsprior._installation import require_cmdstan
 from omicsprior._report import HTML_SUFFIXES, report
 from omicsprior._report.page import check_columns
 
@@ -40,10 +41,10 @@ def execute(args: argparse.Namespace) -> Exit:
         raise ValueError("--tipping needs --pathways, and cannot go with --fit-only.")
     if args.by and not args.report:
         raise ValueError("--by needs --report.")
-    data = studies.read(args.study)
-    studies.check_output(args.output, [args.study.suffix.lower()], overwrite=args.overwrite)
+    data = _study_files.read(args.study)
+    _study_files.check_output(args.output, [args.study.suffix.lower()], overwrite=args.overwrite)
     if args.report:
-        studies.check_output(args.report, HTML_SUFFIXES, overwrite=args.overwrite)
+        _study_files.check_output(args.report, HTML_SUFFIXES, overwrite=args.overwrite)
         check_columns(data, args.by or [])
     if args.key in data.uns and not args.overwrite:
         raise ValueError(f"{args.study} holds results already. Pass another --key, or --overwrite.")
@@ -68,7 +69,7 @@ def execute(args: argparse.Namespace) -> Exit:
             data, key=args.key, n_jobs=args.n_jobs, checkpoint=args.checkpoint, progress=progress
         )
 
-    studies.write(data, args.output)
+    _study_files.write(data, args.output)
     logger.info("Wrote %s", args.output)
     if args.report:
         logger.info(

@@ -7,14 +7,13 @@ import pandas as pd
 from anndata import AnnData
 from mudata import MuData
 
-from omicsprior import _store, export
-from omicsprior._cli import studies
+from omicsprior import _store, _study_files, export
 from omicsprior._inputs import modalities
 from omicsprior._store import REFERENCE, Stored
 
 
 def read(path: str) -> AnnData | MuData:
-    data = studies.read(Path(path))
+    data = _study_files.read(Path(path))
     if isinstance(data, MuData):
         data.update()
     return data
@@ -24,12 +23,12 @@ def write(
     data: AnnData | MuData, path: str, *, overwrite: bool, mofa_key: str | None = None
 ) -> None:
     suffix = ".h5mu" if isinstance(data, MuData) else ".h5ad"
-    studies.check_output(Path(path), [suffix], overwrite=overwrite)
+    _study_files.check_output(Path(path), [suffix], overwrite=overwrite)
     for key in data.uns:
         _complete(data, _store.read(data, key))
     if mofa_key is not None:
         export.mofa_slots(data, key=mofa_key, overwrite=True)
-    studies.write(data, Path(path))
+    _study_files.write(data, Path(path))
 
 
 def _complete(data: AnnData | MuData, stored: Stored) -> None:

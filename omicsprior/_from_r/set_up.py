@@ -1,18 +1,16 @@
 """The last step of R's `install_omicsprior()`, and the check of an installation."""
 
-import argparse
 import subprocess
 import sys
 
 import joblib
 
-from omicsprior._cli import doctor as command
-from omicsprior._cli.exits import Exit
 from omicsprior._engine import cmdstan
+from omicsprior._installation import show_checks
 
 
 def doctor() -> bool:
-    return command.execute(argparse.Namespace(require_r=False)) == Exit.OK
+    return show_checks(require_r=False)
 
 
 def build_sampler() -> None:

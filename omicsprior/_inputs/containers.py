@@ -8,8 +8,8 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior._arrays import Names
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import as_names
+from omicsprior._messages import a_few
 
 ONLY_VIEW = "data"
 

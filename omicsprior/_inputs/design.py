@@ -10,8 +10,8 @@ from mudata import MuData
 from omicsprior._arrays import Floats, Names
 from omicsprior._inputs.containers import complete_obs_column
 from omicsprior._inputs.limits import MAX_EFFECTS
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.recipe import Effect
+from omicsprior._messages import a_few
 
 
 def is_number(values: pd.Series) -> bool:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._inputs.memory import check_memory
-from omicsprior._inputs.messages import a_few
+from omicsprior._messages import a_few
 
 type Matrix = Floats | sparse.csr_array
 

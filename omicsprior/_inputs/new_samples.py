@@ -15,13 +15,13 @@ from omicsprior._inputs.containers import modalities
 from omicsprior._inputs.design import design_matrix
 from omicsprior._inputs.likelihoods import check_support
 from omicsprior._inputs.matrix import Matrix
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import ByView, for_view
 from omicsprior._inputs.recipe import Recipe, ViewRecipe
 from omicsprior._inputs.sizes import given_sizes, total_sizes
 from omicsprior._inputs.study import sorted_union
 from omicsprior._inputs.transforms import transformed
 from omicsprior._inputs.views import PreparedView, Source, observed_rows, take
+from omicsprior._messages import a_few
 from omicsprior._model.problem import View
 
 logger = logging.getLogger("omicsprior")

@@ -9,8 +9,8 @@ from typing import Any, get_args
 import numpy as np
 
 from omicsprior._annotation import AnnotationOptions
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.transforms import TRANSFORMS
+from omicsprior._messages import a_few
 from omicsprior._model.problem import Likelihood
 
 type ByView[T] = T | Mapping[str, T]

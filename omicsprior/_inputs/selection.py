@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from omicsprior._arrays import Bools, Floats, Ints
-from omicsprior._inputs.messages import a_few
+from omicsprior._messages import a_few
 
 SCANPY_SELECTION = "highly_variable"
 

@@ -8,7 +8,7 @@ from mudata import MuData
 from omicsprior._arrays import Floats, Names
 from omicsprior._inputs.containers import complete_obs_column, modalities
 from omicsprior._inputs.matrix import Matrix, column_moments, missing, zero_filled
-from omicsprior._inputs.messages import a_few
+from omicsprior._messages import a_few
 
 
 def total_sizes(counts: Matrix, profile: Floats) -> Floats:

@@ -25,7 +25,6 @@ from omicsprior._inputs.design import (
 )
 from omicsprior._inputs.limits import check_size, number_of_factors
 from omicsprior._inputs.matrix import cells, missing, zero_filled
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import (
     InputOptions,
     ViewOptions,
@@ -35,6 +34,7 @@ from omicsprior._inputs.options import (
 )
 from omicsprior._inputs.recipe import Recipe
 from omicsprior._inputs.views import PreparedView, prepare_view
+from omicsprior._messages import a_few
 from omicsprior._model.problem import Annotation, Problem, View
 
 logger = logging.getLogger("omicsprior")

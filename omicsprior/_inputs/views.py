@@ -22,12 +22,12 @@ from omicsprior._inputs.matrix import (
     missing,
     stored_matrix,
 )
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import ViewOptions
 from omicsprior._inputs.recipe import ViewRecipe
 from omicsprior._inputs.selection import SCANPY_SELECTION, most_variable, requested_features
 from omicsprior._inputs.sizes import geometric_mean, given_sizes, total_sizes, typical_profile
 from omicsprior._inputs.transforms import transformed
+from omicsprior._messages import a_few
 from omicsprior._model.problem import Likelihood, View
 
 _HUGE = 1e100  # `nan_to_num` turns infinity into a number whose square overflows

@@ -7,15 +7,9 @@ import numpy as np
 import pandas as pd
 
 from omicsprior._arrays import Ints
+from omicsprior._messages import a_few
 from omicsprior.pathways._columns import PATHWAYS, Layout
-from omicsprior.pathways._values import (
-    GRADES,
-    as_confidences,
-    as_names,
-    as_signs,
-    date_note,
-    examples,
-)
+from omicsprior.pathways._values import GRADES, as_confidences, as_names, as_signs, date_note
 
 
 def tidy(
@@ -49,7 +43,7 @@ def _warn_of_lookalikes(names: pd.Index) -> None:
     if folded.has_duplicates:
         warnings.warn(
             "Some pathways differ only in letter case or spacing, and are kept apart: "
-            f"{examples(names[folded.isin(folded[folded.duplicated()][:3])], 6)}.",
+            f"{a_few(names[folded.isin(folded[folded.duplicated()][:3])], 6)}.",
             stacklevel=2,
         )
 

@@ -2,13 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from itertools import islice
 from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
 
 from omicsprior._arrays import Floats, Ints
+from omicsprior._messages import a_few
 
 GRADES: Mapping[str, float] = MappingProxyType({"A": 1.0, "B": 0.8, "C": 0.6, "D": 0.4, "E": 0.2})
 """The confidence given to each of DoRothEA's grades."""
@@ -22,12 +22,6 @@ _DATE = (
 )
 
 
-def examples(names: Iterable[object], count: int = 5) -> str:
-    """The first few names, for a message."""
-    shown = [repr(str(name)) for name in islice(names, count + 1)]
-    return ", ".join(shown[:count] + ["..."] * (len(shown) > count))
-
-
 def as_names(cells: pd.Series) -> pd.Categorical:
     """Trimmed text with sorted categories. Blank cells are missing; a gene named NA is not."""
     codes, distinct = pd.factorize(cells)
@@ -37,7 +31,7 @@ def as_names(cells: pd.Series) -> pd.Categorical:
 
 def _name(cell: object) -> str | None:
     if isinstance(cell, list | tuple | set | np.ndarray):
-        raise TypeError(f"A cell holds several names, {examples(cell)}. Give each its own row.")
+        raise TypeError(f"A cell holds several names, {a_few(cell)}. Give each its own row.")
     # Spreadsheets and R hand over Entrez ids as floats.
     whole = isinstance(cell, float | np.floating) and cell.is_integer()
     text = f"{cell:.0f}" if whole else str(cell)
@@ -50,7 +44,7 @@ def date_note(names: pd.Index) -> str | None:
     if dates.empty:
         return None
     return (
-        f"{len(dates)} gene names look like dates ({examples(dates)}). Spreadsheets do this to "
+        f"{len(dates)} gene names look like dates ({a_few(dates)}). Spreadsheets do this to "
         "symbols such as MARCH1 and SEPT2. They are kept as written; restore them to match."
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import as_names
+from omicsprior._messages import a_few
 from omicsprior._store import DEFAULT_KEY
 from omicsprior.pl import _style as style
 from omicsprior.pl._canvas import Canvas, Drawn, Save, Target

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import as_names, positive_whole_number
+from omicsprior._messages import a_few
 from omicsprior._store import DEFAULT_KEY, REFERENCE
 from omicsprior.pl import _style as style
 from omicsprior.pl._canvas import Canvas, Drawn, Save, Target

@@ -12,8 +12,8 @@ from mudata import MuData
 
 from omicsprior import _store
 from omicsprior._inputs import modalities
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.options import as_names
+from omicsprior._messages import a_few
 from omicsprior._posterior.draws import Draws
 from omicsprior._store import REFERENCE
 

@@ -11,11 +11,11 @@ from omicsprior._arrays import Floats, Names
 from omicsprior._inputs import Recipe
 from omicsprior._inputs.containers import joined
 from omicsprior._inputs.memory import check_memory
-from omicsprior._inputs.messages import a_few
 from omicsprior._inputs.new_samples import read_new_samples
 from omicsprior._inputs.options import ByView, as_names, probability
 from omicsprior._inputs.recipe import ViewRecipe
 from omicsprior._inputs.transforms import restored
+from omicsprior._messages import a_few
 from omicsprior._predict.evidence import Parameters
 from omicsprior._predict.imputation import Imputed, impute_views
 from omicsprior._predict.scale_check import check_scales

@@ -1,4 +1,4 @@
-"""Reading and writing the files that the commands name."""
+"""Reading and writing h5mu and h5ad files, for the command and for R."""
 
 import os
 from collections.abc import Iterable
