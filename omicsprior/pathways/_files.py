@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from omicsprior.pathways._columns import Layout
+from omicsprior.pathways._values import without_colours
 
 _HEADER_WITHIN = 100
 _DELIMITERS = "\t,;| "
@@ -29,7 +30,8 @@ def _read_text(path: Path) -> str:
     content = path.read_bytes()
     if path.suffix.lower() == ".gz":
         content = gzip.decompress(content)
-    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    return without_colours(text or "")
 
 
 def _read_gmt(text: str) -> pd.DataFrame:

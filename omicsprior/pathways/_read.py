@@ -1,6 +1,7 @@
 """Pathways from the user's own files, tables and dictionaries."""
 
 import csv
+import warnings
 from collections.abc import Iterable, Mapping
 from gzip import BadGzipFile
 from os import PathLike
@@ -13,7 +14,7 @@ import pandas as pd
 from omicsprior.pathways._columns import PATHWAYS, Layout
 from omicsprior.pathways._files import read_cells
 from omicsprior.pathways._tidy import tidy
-from omicsprior.pathways._values import GRADES
+from omicsprior.pathways._values import GRADES, list_note
 
 type Pairs = pd.DataFrame | Mapping[str, Any] | str | PathLike[str]
 
@@ -52,18 +53,27 @@ def table(pathways: Pairs) -> pd.DataFrame:
 
 
 def as_pairs(source: Pairs, layout: Layout, grades: Mapping[str, float] = GRADES) -> pd.DataFrame:
-    if isinstance(source, pd.DataFrame):
-        return tidy(source, layout, grades)
-    if isinstance(source, Mapping):
-        return tidy(_from_mapping(source, layout), layout, grades)
+    genes = layout.keys[1]
+    if isinstance(source, pd.DataFrame | Mapping):
+        cells = source if isinstance(source, pd.DataFrame) else _from_mapping(source, layout)
+        pairs = tidy(cells, layout, grades)
+        if note := list_note(pairs[genes].cat.categories):
+            warnings.warn(f"{note} As it is, each cell is one name.", stacklevel=2)
+        return pairs
     if not isinstance(source, str | PathLike):
         raise TypeError(
             f"Expected a DataFrame, a dict of lists or a file's path, not {type(source).__name__}."
         )
     try:
-        return tidy(read_cells(Path(source).expanduser(), layout), layout, grades)
+        pairs = tidy(read_cells(Path(source).expanduser(), layout), layout, grades)
     except (ValueError, EOFError, csv.Error, BadGzipFile, BadZipFile) as error:
         raise ValueError(f"Cannot read {source}. {error}") from error
+    if note := list_note(pairs[genes].cat.categories):
+        raise ValueError(
+            f"Cannot read {source}. {note} If each is one feature's name, as a protein group's "
+            "is, pass a data frame in place of the file."
+        )
+    return pairs
 
 
 def _from_mapping(source: Mapping[str, Any], layout: Layout) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """Cells of a user's table as names, confidences and signs."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 
 import numpy as np
@@ -15,6 +16,12 @@ GRADES: Mapping[str, float] = MappingProxyType({"A": 1.0, "B": 0.8, "C": 0.6, "D
 
 # What copying from a web page or joining files leaves in a name.
 _INVISIBLE = str.maketrans("\xa0\n\r", "   ", "\0\u200b\ufeff")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
+# Single names hold separators too (ADE5,7, PIP1;2, N,N-dimethylglycine), so every part of a list
+# must look like a symbol, or every part like an Entrez id.
+_SYMBOL = r"(?:[A-Z][\w.-]+|[a-z]\w+|\d{4,}[A-Z]\w+)"
+_SEPARATOR = r" *(?:[,;|]|///) *"
+_LIST = "|".join(rf"{part}(?:{_SEPARATOR}{part})+(?:{_SEPARATOR})?" for part in (_SYMBOL, r"\d+"))
 _MONTH = "(?:jan|feb|mar|mrz|apr|may|jun|jul|aug|sept?|oct|okt|nov|dec|dez)"
 _DATE = (
     rf"(?i)\d\d?[-. ]+{_MONTH}(?:[-. ]+\d+)?|{_MONTH}[- ]\d\d"
@@ -34,8 +41,24 @@ def _name(cell: object) -> str | None:
         raise TypeError(f"A cell holds several names, {a_few(cell)}. Give each its own row.")
     # Spreadsheets and R hand over Entrez ids as floats.
     whole = isinstance(cell, float | np.floating) and cell.is_integer()
-    text = f"{cell:.0f}" if whole else str(cell)
+    text = f"{cell:.0f}" if whole else without_colours(str(cell))
     return unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip() or None
+
+
+def without_colours(text: str) -> str:
+    """Text saved from a terminal keeps its colour codes."""
+    return _COLOUR_CODE.sub("", text)
+
+
+def list_note(names: pd.Index) -> str | None:
+    """A message about names that look like lists of genes, if there are any."""
+    lists = names[names.astype(str).str.fullmatch(f"(?:{_LIST})")]
+    if lists.empty:
+        return None
+    return (
+        f"{len(lists)} cells seem to hold several genes ({a_few(lists, 3)}). Give each gene its "
+        "own row, or in a GMT file its own field."
+    )
 
 
 def date_note(names: pd.Index) -> str | None:

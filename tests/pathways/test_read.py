@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import numpy as np
 import openpyxl
@@ -35,6 +36,7 @@ def read(folder, name, content):
         GMT.replace("Café", '"Café"'),
         GMT.replace("MX1", "MX1\tMX1\xa0"),
         "# my sets\n" + GMT,
+        GMT.replace("MX1", "\x1b[32mMX1\x1b[0m"),
         *(GMT.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
     ],
 )
@@ -56,6 +58,7 @@ def test_gmt_reads_as_the_clean_file(tmp_path, content):
         CSV.replace("é", "e\N{COMBINING ACUTE ACCENT}", 1),
         CSV.replace(" β", "\xa0β", 1),
         CSV + CSV,
+        re.sub("(pathway|STAT1|0,5)", "\x1b[1;31m\\1\x1b[m\x1b[K", SEMICOLONS),
         CSV.encode("utf-8-sig"),
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
     ],
@@ -118,6 +121,29 @@ def test_signed_weights_give_signs_and_not_confidences(tmp_path):
     assert "sign" not in pathways.table(pd.DataFrame({"source": ["T"], "target": "X", "weight": 1}))
 
 
+@pytest.mark.parametrize(
+    "cell", ["TP53,EGFR", "Trp53; H2-K1; 1700001C19Rik;", "7157|1956", "TP53 /// EGFR", "wg, hh"]
+)
+def test_several_genes_in_one_cell_are_never_taken_for_one_in_silence(tmp_path, cell):
+    cause = "several genes.*" + re.escape(cell)
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path, "a.csv", f'pathway,feature\nA,MYC\nA,"{cell}"\n')
+    with pytest.warns(UserWarning, match=cause):
+        assert rows(pathways.table({"A": [cell]})) == {("A", cell, 1)}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["ADE5,7", "PIP1;2", "2,3-DPG", "N,N-dimethylglycine", "cis,cis-muconate", "SM 34:1;O2"],
+)
+def test_one_name_may_hold_a_separator(tmp_path, name):
+    assert rows(read(tmp_path, "a.csv", f'pathway,feature\nA,"{name}"\n')) == {("A", name, 1)}
+
+
+def test_colour_codes_are_no_part_of_a_name():
+    assert rows(pathways.table({"\x1b[1mA\x1b[0m": ["\x1b[32mX\x1b[0m"]})) == {("A", "X", 1)}
+
+
 def test_pathways_that_differ_in_case_are_reported():
     with pytest.warns(UserWarning, match="'MYC', 'myc'"):
         assert len(pathways.table({"MYC": ["X"], "myc": ["X"]})) == 2
@@ -140,7 +166,7 @@ triples = st.lists(
 )
 
 
-@settings(derandomize=True, max_examples=30, deadline=None)
+@settings(max_examples=30)
 @given(triples)
 def test_a_repeated_pair_keeps_its_largest_confidence(listed):
     raw = pd.DataFrame(listed, columns=["pathway", "feature", "confidence"])
