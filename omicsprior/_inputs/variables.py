@@ -1,5 +1,6 @@
 """Columns of `obs` as numbers that scores can be regressed on."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from omicsprior._arrays import Floats, Names
 from omicsprior._inputs.containers import modalities, obs_column
 from omicsprior._inputs.design import is_number
 from omicsprior._inputs.options import as_names
+
+logger = logging.getLogger("omicsprior")
 
 MAX_LEVELS = 50
 
@@ -31,6 +34,8 @@ def read_variables(
     """A column that cannot be tested is an error if it was named, and else passed over."""
     for column in _all_columns(data) if columns is None else as_names("columns", columns):
         values = obs_column(data, column, samples)
+        if columns is None and is_number(values):
+            values = _finite(values)
         n_levels = values.nunique()
         if n_levels > 2 and is_number(values):
             yield _quantity(values)
@@ -49,6 +54,15 @@ def _all_columns(data: AnnData | MuData) -> list[str]:
         parts = modalities(data).items()
         own += [f"{view}:{name}" for view, part in parts for name in part.obs if name not in own]
     return [name for name in dict.fromkeys(own) if isinstance(name, str)]
+
+
+def _finite(values: pd.Series) -> pd.Series:
+    infinite = np.isinf(values.to_numpy(np.float64, na_value=np.nan))
+    if infinite.any():
+        logger.warning(
+            "`obs[%r]` has %d infinite values; they count as missing.", values.name, infinite.sum()
+        )
+    return values.mask(infinite)
 
 
 def _quantity(values: pd.Series) -> Variable:

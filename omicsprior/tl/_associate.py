@@ -36,7 +36,8 @@ def associate(
     data
         An object that holds a fit or a sensitivity analysis.
     columns
-        By default, every column that can be tested. Missing values are left out.
+        By default, every column that can be tested. Missing values are left out. Infinite ones
+        are too, with a warning, but are refused in a column that is named.
     donor
         The column that says which samples depend on each other; by default that of the fit.
     alpha

@@ -68,6 +68,20 @@ def test_a_real_fit_follows_the_planted_label_and_not_the_declared_batch():
         op.tl.associate(data, "name")
 
 
+def test_infinite_values_count_as_missing_unless_their_column_is_named(caplog):
+    data = fitted()
+    data.obs["gaps"] = np.r_[np.nan, np.nan, data.obsm["X_omicsprior"][2:, 0]]
+    data.obs["ratio"] = np.r_[np.inf, -np.inf, data.obs["gaps"].iloc[2:]]
+    data.obs["useless"] = np.r_[np.inf, -np.inf, np.ones(88)]
+    op.tl.associate(data)
+    table = op.get.associations(data).set_index("column")[["effect", "p_value", "n"]]
+    np.testing.assert_allclose(table.loc["ratio"], table.loc["gaps"])
+    assert "useless" not in table.index
+    assert "`obs['ratio']` has 2 infinite values" in caplog.text
+    with pytest.raises(ValueError, match="infinite"):
+        op.tl.associate(data, "ratio")
+
+
 def test_donors_become_the_units():
     data = fitted()
     data.obs["patient"] = np.arange(90) // 9
