@@ -23,8 +23,8 @@ def check_writable(data: AnnData | MuData, key: str, *, copy: bool = False) -> N
         raise TypeError(f"`key_added` must be text, not {type(key).__name__}.")
     if key in ("", ".") or "/" in key or not key.isprintable():
         raise ValueError(f"`key_added` must be a printable name without '/', not {key!r}.")
-    views = data.mod if isinstance(data, MuData) else {}
-    for where, part in {"": data, **{f" of view {n!r}": p for n, p in views.items()}}.items():
+    views = {f" of view {name!r}": part for name, part in _own_views(data).items()}
+    for where, part in {"": data, **views}.items():
         if key in part.uns and not is_result(part.uns[key]):
             raise ValueError(
                 f"uns[{key!r}]{where} holds something else. Choose another `key_added`."
@@ -34,6 +34,20 @@ def check_writable(data: AnnData | MuData, key: str, *, copy: bool = False) -> N
             "A backed object can only be written to whole and in place. "
             "Load it into memory to use `copy=True` or a slice of it."
         )
+
+
+def check_views_hold_no_result(data: AnnData | MuData, key: str, cure: str) -> None:
+    """A MuData's result fills each modality's slots, which may belong to a separate result."""
+    for name, part in _own_views(data).items():
+        if key in part.uns:
+            raise ValueError(
+                f"View {name!r} holds a result of its own in uns[{key!r}], which would be "
+                f"replaced. {cure}"
+            )
+
+
+def _own_views(data: AnnData | MuData) -> Mapping[str, AnnData]:
+    return data.mod if isinstance(data, MuData) else {}
 
 
 def writable(data: AnnData | MuData, *, copy: bool = False) -> AnnData | MuData:
@@ -68,6 +82,8 @@ def amend(
 def write_scores(data: AnnData | MuData, key: str, samples: Names, scores: Floats) -> None:
     """Samples that were not fitted get the prior mean, zero, so that neighbours can be found."""
     _follow_modalities(data)
+    for part in _own_views(data).values():
+        part.uns.pop(key, None)  # its tables would not describe the new slots
     names = pd.Index(samples)
     for part in {id(part): part for part in (data, *modalities(data).values())}.values():
         part.obsm[f"X_{key}"] = _take_or_zero(scores, names.get_indexer(part.obs_names))

@@ -42,6 +42,8 @@ _SOFTWARE = ("omicsprior", "cmdstanpy", "numpy", "scipy", "pandas", "anndata", "
 _SAMPLING = tuple(part.name for part in fields(Sampling))
 _DECIDES_THE_ANSWER = ("seed", "method", "chains", "max_sweeps")
 
+type Kind = Literal["fit", "sensitivity"]
+
 
 class RunOptions(TypedDict, total=False):
     """How to sample, and where draws go. `None` means the default."""
@@ -95,6 +97,7 @@ class Analysis:
         self._arrays: dict[str, Any] = {}
         self._info: dict[str, Scalar] = {}
         self._draws = DrawsWriter(draws_file) if draws_file else None
+        self._resumed = False
 
     @property
     def technical(self) -> dict[int, str]:
@@ -115,7 +118,7 @@ class Analysis:
         self._info, self._arrays = dict(stored.info), dict(stored.arrays)
         self._tables = {name: stored.entry[name] for name in stored.table_names}
         self.summaries = {name: stored.summary(name) for name in stored.settings}
-        self.delta = stored.info["delta"]
+        self.delta, self._resumed = stored.info["delta"], True
         # The object may have travelled without its file of draws: then nothing is written there.
         path = stored.info["draws_file"]
         if holds_draws(path, REFERENCE, self.summaries[REFERENCE].score_mean):
@@ -129,10 +132,8 @@ class Analysis:
     def _oriented(self, fits: Generator[tuple[str, Fit]]) -> Iterator[tuple[str, Fit]]:
         try:
             for name, fit in fits:
-                yield (
-                    name,
-                    oriented(self.problem, self.priors[name], fit, self._reference_loadings()),
-                )
+                given = self.problem, self.priors[name], fit, self._reference_loadings()
+                yield name, oriented(*given, method=self.sampling.method)
         except BaseException as error:
             if self._draws is not None:
                 self._draws.discard(error)
@@ -178,7 +179,7 @@ class Analysis:
     def write(
         self,
         *,
-        kind: Literal["fit", "sensitivity"],
+        kind: Kind,
         tables: Tables | None = None,
         arrays: Arrays | None = None,
         copy: bool = False,
@@ -197,7 +198,11 @@ class Analysis:
         if self._draws is not None:
             self._draws.finish()
         target = _store.writable(self.data, copy=copy)
-        _store.write(target, self.key, entry, self.problem, self.summaries[REFERENCE])
+        if self._resumed:
+            # The reference has not changed, and a modality may have been fitted alone since.
+            target.uns[self.key] = entry
+        else:
+            _store.write(target, self.key, entry, self.problem, self.summaries[REFERENCE])
         return target if copy else None
 
     def _keep_reference(self, fit: Fit, summary: Summary) -> dict[str, pd.DataFrame]:
@@ -232,6 +237,21 @@ class Analysis:
             "notes": pd.DataFrame({"note": study.notes}, dtype=object),
         }
         return self._tables
+
+
+def check_nothing_is_lost(
+    data: AnnData | MuData, key: str, kind: Kind, *, overwrite: bool, copy: bool
+) -> None:
+    """A new result replaces the object's last one, but not a fuller one or a modality's own."""
+    _store.check_writable(data, key, copy=copy)
+    if overwrite or copy:
+        return
+    cure = "Choose another `key_added`, or pass `overwrite=True`."
+    if kind == "fit" and data.uns.get(key, {}).get("kind") == "sensitivity":
+        raise ValueError(
+            f"uns[{key!r}] holds a sensitivity analysis, which a single fit would erase. {cure}"
+        )
+    _store.check_views_hold_no_result(data, key, cure)
 
 
 def _positive(option: str, value: Any) -> float:

@@ -61,7 +61,8 @@ def compare_ranks(
     claims, by_rank = case.claims(analysis.problem), {}
     for problem, prior in zip(problems, priors, strict=True):
         for _, fit in sample(problem, {f"rank {problem.n_factors}": prior}, analysis.sampling):
-            summary = summarise(problem, prior, oriented(problem, prior, fit), delta=analysis.delta)
+            turned = oriented(problem, prior, fit, method=analysis.sampling.method)
+            summary = summarise(problem, prior, turned, delta=analysis.delta)
             by_rank[problem.n_factors] = rank_tables(case, claims, summary)
     tables: dict[str, pd.DataFrame] = {
         name: stacked("n_factors", {rank: found[name] for rank, found in by_rank.items()})

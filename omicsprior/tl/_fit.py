@@ -6,8 +6,8 @@ from anndata import AnnData
 from mudata import MuData
 
 from omicsprior._model.prior import Prior
-from omicsprior._store import DEFAULT_KEY, REFERENCE, check_writable
-from omicsprior.tl._analysis import Analysis, FitOptions
+from omicsprior._store import DEFAULT_KEY, REFERENCE
+from omicsprior.tl._analysis import Analysis, FitOptions, check_nothing_is_lost
 
 
 def fit(
@@ -39,7 +39,8 @@ def fit(
     key_added
         The name that the slots are derived from.
     overwrite
-        Replace a stored sensitivity analysis. A stored single fit is always replaced.
+        Replace a stored sensitivity analysis, or a result that a modality holds of its own. The
+        object's own single fit is always replaced.
     copy
         Return a copy with the results, and leave `data` as it is.
     **options
@@ -65,13 +66,7 @@ def fit(
     `uns["omicsprior"]`
         The tables that `op.get` reads, and thinned draws.
     """
-    check_writable(data, key_added, copy=copy)
-    replaces_analysis = data.uns.get(key_added, {}).get("kind") == "sensitivity"
-    if replaces_analysis and not (overwrite or copy):
-        raise ValueError(
-            f"uns[{key_added!r}] holds a sensitivity analysis, which a single fit would erase. "
-            "Choose another `key_added`, or pass `overwrite=True`."
-        )
+    check_nothing_is_lost(data, key_added, "fit", overwrite=overwrite, copy=copy)
     analysis = Analysis(data, pathways, key=key_added, delta=delta, options=options)
     for name, fitted in analysis.sample({REFERENCE: Prior() if prior is None else prior}):
         analysis.keep(name, fitted)

@@ -100,6 +100,8 @@ def _check_nothing_is_lost(
     new: AnnData | MuData, key_added: str, data: AnnData | MuData, stored: Stored
 ) -> None:
     """A slice of the fitted object carries a copy of the fit, and that may go."""
+    cure = "Choose another `key_added`, or pass `copy=True`."
+    _store.check_views_hold_no_result(new, key_added, cure)
     if key_added not in new.uns:
         return
     held = _store.read(new, key_added)
@@ -111,6 +113,5 @@ def _check_nothing_is_lost(
     )
     if held.info["kind"] != "projection" and not is_spare_copy:
         raise ValueError(
-            f"`new` holds a fit in uns[{key_added!r}], which the projection would replace. "
-            "Choose another `key_added`, or pass `copy=True`."
+            f"`new` holds a fit in uns[{key_added!r}], which the projection would replace. {cure}"
         )

@@ -11,7 +11,7 @@ from omicsprior._store import DEFAULT_KEY, REFERENCE
 from omicsprior._store.format import SAME_AS_REFERENCE
 from omicsprior._verdicts import Thresholds
 from omicsprior._verdicts.settings import default_grid
-from omicsprior.tl._analysis import Analysis, FitOptions
+from omicsprior.tl._analysis import Analysis, FitOptions, check_nothing_is_lost
 from omicsprior.tl._settings import check_names, fit_settings, plan, verdict_tables
 
 
@@ -24,6 +24,7 @@ def sensitivity(
     thresholds: Thresholds | Mapping[str, float] | None = None,
     delta: float = 0.1,
     key_added: str = DEFAULT_KEY,
+    overwrite: bool = False,
     copy: bool = False,
     **options: Unpack[FitOptions],
 ) -> AnnData | MuData | None:
@@ -53,6 +54,8 @@ def sensitivity(
         A loading is relevant beyond this size, in standard deviations of a Gaussian feature.
     key_added
         The name that the slots are derived from.
+    overwrite
+        Replace a result that a modality holds of its own. The object's own is always replaced.
     copy
         Return a copy with the results, and leave `data` as it is.
     **options
@@ -72,6 +75,7 @@ def sensitivity(
         Every setting's summaries, and the tables `claims`, `claim_evidence`, `factor_sensitivity`,
         `view_sensitivity`, `alignment`, `new_factors`, `delta_curves`, `settings` and `thresholds`.
     """
+    check_nothing_is_lost(data, key_added, "sensitivity", overwrite=overwrite, copy=copy)
     rules, prior = Thresholds.of(thresholds), Prior() if prior is None else prior
     if priors is not None:
         check_names(priors, taken=[REFERENCE])

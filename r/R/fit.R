@@ -22,7 +22,8 @@
 #'   result; [run_info()] has the one that was used.
 #' @param progress Show a progress bar.
 #' @param key_added The name of the result, from which the slots' names are made.
-#' @param overwrite Let `fit()` replace a stored sensitivity analysis.
+#' @param overwrite Replace a result that a view holds of its own, and let `fit()` replace a stored
+#'   sensitivity analysis.
 #' @param ... Further options, listed below.
 #'
 #' @section Options:
@@ -76,10 +77,10 @@ fit <- function(x, pathways = NULL, n_factors = NULL, prior = NULL, ..., views =
 #' @export
 sensitivity <- function(x, pathways = NULL, n_factors = NULL, prior = NULL, priors = NULL, ...,
                         thresholds = NULL, views = NULL, assay = NULL, seed = NULL,
-                        progress = interactive(), key_added = "omicsprior") {
+                        progress = interactive(), key_added = "omicsprior", overwrite = FALSE) {
   options <- list(
     n_factors = n_factors, prior = prior, priors = priors, thresholds = thresholds, views = views,
-    seed = seed, progress = progress, key_added = key_added, ...
+    seed = seed, progress = progress, key_added = key_added, overwrite = overwrite, ...
   )
   analyse("tl.sensitivity", x, pathways, with_assay(options, assay))
 }
@@ -87,6 +88,9 @@ sensitivity <- function(x, pathways = NULL, n_factors = NULL, prior = NULL, prio
 analyse <- function(name, x, pathways, options) {
   x <- as_container(x)
   check_slots_are_free(x, options$key_added)
+  if (!isTRUE(options$overwrite)) {
+    check_views_hold_no_result(x, options$key_added, ", or pass `overwrite = TRUE`")
+  }
   views <- names(views_of(x))
   if (is.null(options[["seed"]])) options$seed <- random_seed(options)
   options$features <- features_by_view(options[["features"]], views)

@@ -25,6 +25,7 @@
 project <- function(new, x, view = NULL, assay = NULL, key = "omicsprior", key_added = key) {
   new <- as_container(new)
   check_slots_are_free(new, key_added)
+  check_views_hold_no_result(new, key_added)
   sent <- new_samples(new, x, key, view, assay)
   options <- list(view = view, layer = sent$layer, key = key, key_added = key_added)
   python_into("tl.project", new, sent$data, list(data_to_python(x)), options, key_added)

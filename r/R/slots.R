@@ -31,6 +31,19 @@ check_slots_are_free <- function(x, key) {
   }
 }
 
+check_views_hold_no_result <- function(x, key, other_cure = "") {
+  if (is_experiment(x)) return(invisible())
+  fitted <- Filter(function(view) holds_result(view, key), as.list(views_of(x)))
+  if (length(fitted)) {
+    refuse(
+      "View '", names(fitted)[[1]], "' holds a result of its own named '", key,
+      "', which would be replaced. Choose another `key_added`", other_cure, "."
+    )
+  }
+}
+
+holds_result <- function(view, key) is_experiment(view) && key %in% names(stored_results(view))
+
 # Run a Python function that writes into its first argument, and write the same into `x`.
 python_into <- function(name, x, data, arguments, options, key) {
   written <- python(name, c(list(data), arguments), options, writes = key)
@@ -40,7 +53,11 @@ python_into <- function(name, x, data, arguments, options, key) {
   for (view in names(parts)) {
     samples <- samples_of(x, view, parts[[view]])
     rows <- match(samples, unique(samples))
-    x <- replace_view(x, view, fill_view(parts[[view]], written$views[[view]], rows, factors))
+    part <- parts[[view]]
+    slots <- written$views[[view]]
+    # A view's own tables would not describe the new scores.
+    if (length(slots$obsm) && holds_result(part, key)) part <- set_result(part, key, NULL)
+    x <- replace_view(x, view, fill_view(part, slots, rows, factors))
   }
   if (is_multi_assay(x)) {
     rows <- match(as_utf8(rownames(SummarizedExperiment::colData(x))), written$samples)

@@ -31,7 +31,8 @@ sensitivity(
   assay = NULL,
   seed = NULL,
   progress = interactive(),
-  key_added = "omicsprior"
+  key_added = "omicsprior",
+  overwrite = FALSE
 )
 }
 \arguments{
@@ -62,7 +63,8 @@ result; \code{\link[=run_info]{run_info()}} has the one that was used.}
 
 \item{key_added}{The name of the result, from which the slots' names are made.}
 
-\item{overwrite}{Let \code{fit()} replace a stored sensitivity analysis.}
+\item{overwrite}{Replace a result that a view holds of its own, and let \code{fit()} replace a stored
+sensitivity analysis.}
 
 \item{priors}{A named list of other settings, such as a \link[=design_one_at_a_time]{design}. By
 default, the reference with one change at a time.}

@@ -1,5 +1,8 @@
 """Writing into objects of every shape. The fits are made by hand, so nothing here samples."""
 
+from dataclasses import replace
+from functools import partial
+
 import anndata
 import mudata
 import numpy as np
@@ -9,6 +12,7 @@ import pytest
 import omicsprior as op
 from omicsprior import _store
 from omicsprior._inputs import read_study
+from omicsprior._posterior.judgement import unconverged
 from omicsprior._store.format import portable
 from tests.summaries.hand_made import indicators, make_fit
 
@@ -134,6 +138,29 @@ def test_a_key_that_would_destroy_something_in_a_modality_is_refused(messy):
     assert (messy["rna"].obsm["X_pca"] == 1).all()
 
 
+@pytest.mark.parametrize("tool", ["fit", "sensitivity"])
+def test_a_modalitys_own_result_is_replaced_only_when_asked(messy, tool):
+    options = {"n_factors": 2} | ({"priors": {"a": op.Prior(df=9)}} if tool != "fit" else {})
+    run, rna = partial(getattr(op.tl, tool), messy, **options), messy["rna"]
+    op.tl.fit(rna, n_factors=1)
+    with pytest.raises(ValueError, match=r"'rna' holds a result of its own.*overwrite=True"):
+        run()
+    assert "omicsprior" not in run(copy=True)["rna"].uns
+    assert "omicsprior" in rna.uns and rna.obsm["X_omicsprior"].shape[1] == 1
+    run(overwrite=True)
+    assert_follows_names(messy, messy.mod)
+    assert "omicsprior" not in rna.uns
+
+
+def test_later_calls_spare_a_modalitys_own_result(messy):
+    op.tl.sensitivity(messy, n_factors=2, priors={"a": op.Prior(df=9)})
+    op.tl.fit(messy["rna"], n_factors=1)
+    op.tl.add_settings(messy, {"b": op.Prior(df=3)})
+    assert messy["rna"].varm["omicsprior_loadings"].shape[1] == 1
+    with pytest.raises(ValueError, match=r"'rna' holds a result of its own.*copy=True"):
+        op.tl.project(mudata.MuData({"rna": messy["rna"]}), messy)
+
+
 def test_a_setting_that_changes_nothing_has_the_tables_of_the_reference(messy):
     priors = {"other": op.Prior(df=9), "idle": op.Prior(enrichment=15)}
     op.tl.sensitivity(messy, n_factors=2, priors=priors)
@@ -236,6 +263,24 @@ def test_leading_genes_have_the_pathways_names_not_the_datas_ids(messy, monkeypa
     op.tl.fit(data, {"set": symbols[3:9]}, n_factors=1, gene_column="symbol", map_ids=False)
     assert op.get.pathways(data)["leading_genes"].item() == ", ".join(symbols[3:9])
     assert op.get.leading_genes(data)["feature"].tolist() == data.var_names[3:9].tolist()
+
+
+@pytest.mark.parametrize(
+    ("method", "marked", "converged"),
+    [("nuts", True, False), ("nuts", False, True), ("gibbs", True, True)],
+)
+def test_rotation_keeps_the_mark_of_divergences(messy, monkeypatch, method, marked, converged):
+    def sample(problem, settings, sampling):
+        rng = np.random.default_rng(0)
+        fit = make_fit(problem, rng.normal(size=(problem.n_features, 2)), length=200)
+        scores = fit.draws.scores + rng.normal(0, 0.1, fit.draws.scores.shape).astype(np.float32)
+        fit = replace(fit, draws=replace(fit.draws, scores=scores))
+        yield "reference", replace(fit, convergence=unconverged(fit.convergence)) if marked else fit
+
+    monkeypatch.setattr("omicsprior.tl._analysis.sample", sample)
+    blind = op.Prior(df=np.inf, learn_scale=False, scale=0.5)
+    op.tl.fit(messy, n_factors=2, prior=blind, method=method)
+    assert op.get.diagnostics(messy)["converged"].tolist() == [converged] * 2
 
 
 def test_the_fingerprint_is_stored(messy):

@@ -100,3 +100,12 @@ test_that("nothing of the user's is overwritten", {
   expect_identical(claims(both), claims(analysis()))
   expect_identical(factor_loadings(both, key = "quick"), factor_loadings(list_fit()))
 })
+
+test_that("a view's own result is replaced only when asked", {
+  views <- list(rna = rna_fit(), protein = study$views$protein)
+  expect_error(quick_fit(views), "'rna' holds a result of its own.*overwrite = TRUE")
+  expect_error(project(views, list_fit()), "'rna' holds a result of its own")
+  replaced <- quick_fit(views, overwrite = TRUE)
+  expect_length(stored_results(replaced$rna), 0)
+  expect_identical(factor_scores(replaced), factor_scores(list_fit()))
+})
