@@ -46,28 +46,19 @@ def execute(args: argparse.Namespace) -> Exit:
     if args.report:
         _study_files.check_output(args.report, HTML_SUFFIXES, overwrite=args.overwrite)
         check_columns(data, args.by or [])
-    if args.key in data.uns and not args.overwrite:
+    if not args.overwrite and any(args.key in p.uns for p in (data, *modalities(data).values())):
         raise ValueError(f"{args.study} holds results already. Pass another --key, or --overwrite.")
     keywords = options.keywords(args, args.views or list(modalities(data)))
     require_cmdstan()
     pathways = sources.load(args.pathways, args.organism)
 
     progress = not args.quiet and sys.stderr.isatty()
-    if args.fit_only:
-        op.tl.fit(
-            data,
-            pathways,
-            key_added=args.key,
-            progress=progress,
-            overwrite=args.overwrite,
-            **keywords,
-        )
-    else:
-        op.tl.sensitivity(data, pathways, key_added=args.key, progress=progress, **keywords)
+    analyse = op.tl.fit if args.fit_only else op.tl.sensitivity
+    analyse(
+        data, pathways, key_added=args.key, progress=progress, overwrite=args.overwrite, **keywords
+    )
     if args.tipping:
-        op.tl.tipping(
-            data, key=args.key, n_jobs=args.n_jobs, checkpoint=args.checkpoint, progress=progress
-        )
+        _add_tipping(data, args, progress)
 
     _study_files.write(data, args.output)
     logger.info("Wrote %s", args.output)
@@ -78,6 +69,20 @@ def execute(args: argparse.Namespace) -> Exit:
     return (
         Exit.NOT_CONVERGED if args.require_convergence and _unconverged(data, args.key) else Exit.OK
     )
+
+
+def _add_tipping(data: Any, args: argparse.Namespace, progress: bool) -> None:
+    """The analysis is saved first, unless a checkpoint has it: a file would stop the rerun."""
+    if not args.checkpoint:
+        _study_files.write(data, args.output)
+    try:
+        op.tl.tipping(
+            data, key=args.key, n_jobs=args.n_jobs, checkpoint=args.checkpoint, progress=progress
+        )
+    except BaseException:
+        if not args.checkpoint:
+            logger.warning("%s holds the analysis, without tipping points.", args.output)
+        raise
 
 
 def _unconverged(data: Any, key: str) -> list[str]:

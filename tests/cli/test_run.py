@@ -94,6 +94,7 @@ def test_only_the_flags_given_become_keywords(calls):
             "max_features": {"rna": 50, "protein": 5, "mutations": 50},
             "covariates": ["batch", "growth"],
             "key_added": "omicsprior",
+            "overwrite": False,
             "progress": False,
         }
     ]
@@ -151,6 +152,26 @@ def test_missing_programs_exit_with_3(monkeypatch, tmp_path):
 def test_a_failed_chain_exits_with_1(monkeypatch):
     monkeypatch.setattr(op.tl, "sensitivity", failing(SamplingError("killed")))
     assert (run(), files()) == (1, INPUTS)
+
+
+@pytest.mark.parametrize(("error", "code"), [(SamplingError("x"), 1), (KeyboardInterrupt(), 130)])
+def test_failed_tipping_keeps_the_finished_analysis(error, code, monkeypatch, capsys):
+    monkeypatch.setattr(op.tl, "sensitivity", lambda data, *_, **__: data.uns.update(done="yes"))
+    monkeypatch.setattr(op.tl, "tipping", failing(error))
+    flags = "--pathways 'my sets.csv' --tipping --quiet"
+    # An output file would stop the same command from resuming.
+    assert (run(f"{flags} --checkpoint work"), files()) == (code, INPUTS)
+    assert run(flags) == code
+    assert mudata.read_h5mu("out.h5mu").uns["done"] == "yes"
+    assert "out.h5mu holds the analysis, without tipping points" in capsys.readouterr().err
+
+
+def test_a_result_in_a_modality_needs_overwrite(messy, calls, capsys):
+    messy["rna"].uns["omicsprior"] = {"format_version": 1, "kind": "fit"}
+    messy.write("study.h5mu")
+    assert (run(), calls) == (2, [])
+    assert "--overwrite" in capsys.readouterr().err
+    assert run("--overwrite") == 0 and calls[0]["overwrite"]
 
 
 @pytest.mark.parametrize(
