@@ -119,7 +119,8 @@ def holding_ranges(curves: pd.DataFrame, hold: float) -> pd.DataFrame:
     rows = []
     for about, curve in curves.groupby(_CURVE, sort=False, observed=True):
         points = curve.sort_values("value").reset_index(drop=True)
-        start = int(points.index[points["method"] == "reference"][0])
+        # Where every inclusion is 0 or 1, all multipliers give the reference's prior; its own is 1.
+        start = int((points["value"][points["method"] == "reference"] - 1).abs().idxmin())
         lower, upper = _end(points.iloc[start::-1], hold), _end(points.iloc[start:], hold)
         rows.append((*about, points.at[start, "value"], lower[0], upper[0], lower[1], upper[1]))
     ends = ["reference", "lower", "upper", "lower_end", "upper_end"]

@@ -170,6 +170,16 @@ def test_tipping_reuses_fits_reweights_near_points_and_refits_far_ones(data, fit
     pd.testing.assert_frame_equal(op.get.claims(data), claims)
 
 
+def test_tipping_finds_the_reference_when_every_inclusion_is_fixed():
+    data, pathways = pathway_study(0)
+    imposed = op.Prior(inclusion={"A": [1, 0], "B": [0, 1], "C": 0, "D": 0})
+    options = {"prior": imposed, "priors": {"free": op.Prior()}, "max_sweeps": 100, "chains": 2}
+    op.tl.sensitivity(data, pathways, n_factors=2, **options, **QUICK)
+    op.tl.tipping(data, enrichment=[5], inclusion=[0.2, 0.9, 5], **QUICK)
+    ranges = op.get.tipping_ranges(data).query("subject == 'A'")
+    assert ranges["reference"].tolist() == [5, 1]
+
+
 def test_ranks_are_compared_apart_from_the_verdicts(data):
     claims = op.get.claims(data)
     op.tl.compare_ranks(data, [1, 3], max_sweeps=1500, **QUICK)
