@@ -13,6 +13,7 @@ from omicsprior._summaries.chains import proportion_mcse
 from omicsprior._summaries.summary import Loadings
 from omicsprior._verdicts.claims import Claim
 from omicsprior._verdicts.fates import LOST, Comparison
+from omicsprior._verdicts.support import earned_probability, is_imposed
 
 HOLDS, FAILS, UNRESOLVED, NO_VERDICT = "holds", "fails", "unresolved", "no verdict"
 OUTCOMES = {1: HOLDS, -1: FAILS, 0: UNRESOLVED}
@@ -70,8 +71,7 @@ class Trial:
             return _unresolved(found, f"The factor's match under `{self.name}` is ambiguous.")
         if fate.name in LOST:
             found = self._lost(claim.factor, found)
-        elif claim.is_about_activity and 1 in self.summary.pathways.prior[list(kept), claim.factor]:
-            reason = f"`{self.name}` holds the pathway active, whatever the data."
+        elif claim.is_about_activity and (reason := self._owed_to_prior(tested, found)):
             return replace(found, outcome=NO_VERDICT, reason=reason)
         if found.outcome != HOLDS and kept != claim.pathways:
             reason = f"`{self.name}` removes a part of the group."
@@ -82,6 +82,18 @@ class Trial:
         if found.outcome == UNRESOLVED:
             return _unresolved(found, f"{found.reason}, within Monte Carlo error of the threshold.")
         return replace(found, reason=f"{found.reason}." if found.outcome == FAILS else "")
+
+    def _owed_to_prior(self, claim: Claim, found: Evidence) -> str:
+        """Why this setting is no evidence for an active pathway, if it is none."""
+        about, thresholds = (claim.pathways, claim.factor), self.comparison.thresholds
+        if is_imposed(self.summary, *about):
+            return f"`{self.name}` holds the pathway active, whatever the data."
+        # A claim that the reference owes to its prior has yet to be earned.
+        earned = earned_probability(self.reference, *about) > thresholds.claim
+        needed = thresholds.hold if earned else thresholds.claim
+        if found.outcome == HOLDS and earned_probability(self.summary, *about) <= needed:
+            return f"Under `{self.name}` the data add too little to the pathway's prior."
+        return ""
 
     def _lost(self, k: int, found: Evidence) -> Evidence:
         """Whatever was said of a factor goes with it."""

@@ -30,7 +30,8 @@ def decide(evidence: Sequence[Evidence]) -> Verdict:
         )
         return Verdict("unresolved", open_[0].setting, open_[0].reason + so_far)
     if not held:
-        return Verdict("unresolved", "", "No setting tested this claim.")
+        why = f" {silent[0].reason}" if silent else ""
+        return Verdict("unresolved", "", f"No setting tested this claim.{why}")
     count = "the one setting" if len(held) == 1 else f"all {len(held)} settings"
     skipped = f" Not tested by {_listed(silent)}." if silent else ""
     return Verdict("robust", "", f"Robust to the priors tried: it holds under {count}.{skipped}")

@@ -76,14 +76,16 @@ def made_fit(
     return replace(fit, mode_confirmed=confirmed)
 
 
-def analysed(seed, *, reference=None, thresholds=None, technical=None, **others):
-    """The tables, for settings given as keywords of `made_fit`, with `prior` and `implausible`.
+def made_case(seed, *, reference=None, thresholds=None, technical=None, **others):
+    """For settings given as keywords of `made_fit`, with `prior` and `implausible`.
 
     Every other fit arrives with its factors swapped and one of them flipped.
     """
-    rng, arrays = np.random.default_rng(seed), resolve(Prior(), PROBLEM)
-    first = summarise(PROBLEM, arrays, made_fit(rng, **reference or {}))
-    settings, summaries = [Setting("reference", Prior(), "reference")], {"reference": first}
+    made = dict(reference or {})
+    prior = made.pop("prior", Prior())
+    rng, arrays = np.random.default_rng(seed), resolve(prior, PROBLEM)
+    first = summarise(PROBLEM, arrays, made_fit(rng, **made))
+    settings, summaries = [Setting("reference", prior, "reference")], {"reference": first}
     for name, given in others.items():
         made = dict(given)
         prior, implausible = made.pop("prior", Prior()), made.pop("implausible", "")
@@ -92,7 +94,11 @@ def analysed(seed, *, reference=None, thresholds=None, technical=None, **others)
         summaries[name] = summarise(PROBLEM, own, fit, reference=first)
         settings.append(Setting(name, prior, "planned", removed_pathways(own), implausible))
     rules = thresholds or Thresholds()
-    return Case(settings, summaries, Wording.of(PROBLEM), rules, technical or {}).tables(PROBLEM)
+    return Case(settings, summaries, Wording.of(PROBLEM), rules, technical or {})
+
+
+def analysed(seed, **fits):
+    return made_case(seed, **fits).tables(PROBLEM)
 
 
 def changed(values, *edits):

@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 
 from omicsprior import Prior, Thresholds
-from tests.verdicts.made_fits import CHANCES, LOADINGS, SCORES, analysed, changed, claim
+from tests.verdicts.made_fits import (
+    CHANCES,
+    LOADINGS,
+    SCORES,
+    analysed,
+    changed,
+    claim,
+    made_case,
+)
 
 seeds = pytest.mark.parametrize("seed", range(3))
 A_FALLS = {"chances": changed(CHANCES, ((0, 0), 0.1))}
@@ -162,6 +170,40 @@ def test_a_loading_held_at_zero_has_neither_sign():
 def test_a_prior_that_imposes_a_pathway_is_no_evidence_for_it():
     imposed = {"prior": Prior(inclusion={"A": 1})}
     assert not_robust(analysed(0, imposed=imposed)) == {("pathway", "", "A"): "unresolved"}
+
+
+def generous(inclusion, chance):
+    return {
+        "prior": Prior(inclusion={"A": inclusion}),
+        "chances": changed(CHANCES, ((0, 0), chance)),
+    }
+
+
+@pytest.mark.parametrize(
+    ("chance", "verdict"), [(0.99, "unresolved"), (0.998, "unresolved"), (0.99999, "robust")]
+)
+def test_a_likely_pathway_is_robust_only_if_the_data_support_it(chance, verdict):
+    case = made_case(0, reference=generous(0.99, chance), same=generous(0.99, chance))
+    for stated in (case.wording.pathway(0, 0), case.wording.group(0, (0, 1))):
+        (found,) = case.stated(stated).itertuples()
+        assert found.verdict == verdict
+        assert ("data add too little" in found.reason) == (verdict == "unresolved")
+
+
+@pytest.mark.parametrize(
+    ("reference", "other", "verdict"),
+    [
+        ({}, generous(0.99, 0.95), "unresolved"),
+        ({}, generous(0.99, 0.998), "robust"),
+        ({}, generous(0.99, 0.1), "sensitive"),
+        (generous(1, 0.99999), generous(0.99, 0.998), "unresolved"),
+        (generous(1, 0.99999), {}, "robust"),
+    ],
+)
+def test_a_claim_does_not_hold_on_a_settings_prior_alone(reference, other, verdict):
+    claims = analysed(0, reference=reference, other=other)["claims"]
+    found = claims.query("kind == 'pathway' and factor == 'Factor1' and subject == 'A'")
+    assert found["verdict"].item() == verdict
 
 
 @seeds
