@@ -1,9 +1,16 @@
 """The messy study, fresh and analysed. Session-wide objects are shared: copy before changing."""
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 import omicsprior as op
 from tests import messy as _messy
+
+# No outcome may depend on luck, or on how busy the machine is.
+settings.register_profile(
+    "steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("steady")
 
 QUICK = {"n_factors": 3, "max_sweeps": 1500, "n_jobs": 1, "progress": False}
 

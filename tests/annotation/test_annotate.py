@@ -180,7 +180,7 @@ entry = st.tuples(st.sampled_from("ABCD"), st.sampled_from(GENES))
 values = st.tuples(st.sampled_from([0.3, 1.0]), st.sampled_from([-1, 0, 1]))
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(max_examples=25)
 @given(st.dictionaries(entry, values, min_size=1), st.permutations(GENES))
 def test_every_entry_arrives_whatever_the_order(entries, features):
     rows = [(*pair, *value) for pair, value in entries.items()]

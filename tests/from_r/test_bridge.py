@@ -1,6 +1,7 @@
 """The Python half of the R package, driven as R drives it. `r/tests` covers the two together."""
 
 import gc
+import re
 import threading
 import weakref
 from contextlib import suppress
@@ -52,31 +53,40 @@ def test_look_ups_run_on_the_thread_that_asks_for_events(tmp_path, monkeypatch):
 
 def test_closing_ends_work_that_is_waiting_for_r(tmp_path, monkeypatch):
     monkeypatch.setenv("OMICSPRIOR_CACHE", str(tmp_path))
-    before = set(threading.enumerate())
     job = started("pathways.gene_ids", pytest.fail)
-    (worker,) = set(threading.enumerate()) - before
-    worker.join(0.2)
+    # Taking the request off the queue leaves it unanswered.
+    while (kind := job._events.get(timeout=300)["kind"]) != "call":
+        assert kind not in ("value", "error")
+    worker = job._thread
     assert worker.is_alive()
     job.close()
     assert not worker.is_alive()
 
 
-def test_closing_ends_the_chains_of_a_fit():
-    def chains():
-        commands = {child: child.as_dict(["cmdline"])["cmdline"] for child in me.children()}
-        return [child for child, words in commands.items() if "method=sample" in (words or ())]
+def test_closing_ends_the_chains_of_a_fit(monkeypatch):
+    def is_chain(process):
+        with suppress(psutil.Error):
+            return "method=sample" in process.cmdline()
 
+    def chains():
+        return list(filter(is_chain, me.children()))
+
+    def endless(program, data, *rest):
+        """So that a chain can neither slip between two looks nor end by itself."""
+        return printed(program, re.sub(rb'"n_warmup":\d+', b'"n_warmup":1000000000', data), *rest)
+
+    printed = cmdstan.printed
+    monkeypatch.setattr(cmdstan, "printed", endless)
     cmdstan.executable("gibbs")
     data, me = view(counts(200, 60)), psutil.Process()
     options = mapping(n_factors=2, n_jobs=1, progress=False)
     job = Job({"name": "tl.fit", "arguments": [data], "options": options}, pytest.fail)
     job.start()
-    running = []
-    while not running:
-        assert (job.next_event() or {}).get("kind") not in ("value", "error")
-        with suppress(psutil.NoSuchProcess):
-            running = chains()
-    job.close()
+    try:
+        while not chains():
+            assert (job.next_event() or {}).get("kind") not in ("value", "error")
+    finally:
+        job.close()
     assert chains() == []
     assert "omicsprior" not in data.uns
 
@@ -116,7 +126,7 @@ def test_no_memory_of_r_is_left_to_the_garbage_collector(tmp_path):
         gc.enable()
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.sampled_from(["?", "u1", "i2", "i4", "u4", "f2", "f4", "f8"]), st.data())
 def test_arrays_come_back_whole_through_the_types_that_r_has(dtype, data):
     values = data.draw(arrays.arrays(dtype, arrays.array_shapes(max_dims=2, min_side=0)))

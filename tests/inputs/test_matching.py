@@ -13,7 +13,7 @@ from tests.inputs.studies import counts, normal, study, view
 STORAGE = [np.asarray, np.asfortranarray, sparse.csr_matrix, sparse.csc_matrix, sparse.csr_array]
 
 
-@settings(derandomize=True, max_examples=30, deadline=None)
+@settings(max_examples=30)
 @given(
     seed=st.integers(0, 99),
     level=st.sampled_from([-1.0, 2.0]),

@@ -99,10 +99,13 @@ def test_a_misspelt_keyword_is_refused():
 def test_sparse_data_never_become_dense_and_too_large_is_refused(monkeypatch):
     values = sparse.random_array((20_000, 1_000), density=0.01, format="csr", rng=0)
     data = view(values)
+    read_study(view(values[:200]), n_factors=3)  # what a first call imports is not to be counted
     tracemalloc.start()
-    read = read_study(data, n_factors=3)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    try:
+        read = read_study(data, n_factors=3)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
     assert read.problem.views[0].values.nnz == values.nnz
     assert peak < 8 * 20_000 * 1_000 / 5
 

@@ -70,7 +70,7 @@ def test_names_are_kept_whole(name, expected, complete):
     assert all("".join(text.split()) in texts for text in expected)
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text(st.sampled_from("ab_ /-$é\n"), max_size=220), st.integers(5, 60))
 def test_wrapping_loses_nothing_and_keeps_to_the_width(name, width):
     lines = wrapped(name, width).split("\n")

@@ -12,6 +12,7 @@ import pytest
 _FLAGS = [
     "--headless",
     "--disable-gpu",
+    "--disable-dev-shm-usage",  # a container's /dev/shm can be too small for the figures
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

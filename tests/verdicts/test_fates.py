@@ -77,7 +77,7 @@ def test_a_factor_is_not_known_to_be_gone_while_chains_disagree_on_another():
     assert not compared(before, contested).fates[1].converged
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(max_examples=25)
 @given(st.permutations(range(4)), st.lists(st.sampled_from([-1.0, 1.0]), min_size=4, max_size=4))
 def test_labels_and_signs_change_no_measure(order, signs):
     (reference,) = mixtures(0, np.eye(4))

@@ -52,18 +52,26 @@ test_that("the progress bar is shown on request", {
 test_that("Ctrl-C stops the chains and leaves the session usable", {
   skip_on_os("windows")
   list_fit()
-  # Sends the signal once a chain is running. Without it, the fit would take many seconds.
+  # Sends the signal once a chain is running. The chain is frozen, so the fit cannot finish first.
   watcher <- "
-import os, psutil, signal, threading, time
+import contextlib, os, psutil, signal, threading
+test_over = threading.Event()
+def freeze_a_chain():
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            if 'method=sample' in child.cmdline():
+                child.suspend()
+                return True
 def interrupt():
-    while not psutil.Process().children():
-        time.sleep(0.01)
-    os.kill(os.getpid(), signal.SIGINT)
+    while not test_over.wait(0.01):
+        if freeze_a_chain():
+            return os.kill(os.getpid(), signal.SIGINT)
 threading.Thread(target=interrupt, daemon=True).start()"
   reticulate::py_run_string(watcher, local = FALSE)
+  withr::defer(reticulate::py_run_string("test_over.set()"))
   counts <- list(rna = round(abs(study$views$rna)))
   outcome <- tryCatch(
-    suppressMessages(fit(counts, n_factors = 8, chains = 8, likelihood = "counts")),
+    suppressMessages(fit(counts, n_factors = 8, chains = 8, likelihood = "counts", seed = 1)),
     interrupt = function(condition) "interrupted"
   )
   expect_identical(outcome, "interrupted")
