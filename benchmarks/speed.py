@@ -36,6 +36,7 @@ def arguments():
     add("checks", nargs="*", choices=CHECKS, metavar="CHECK", help="by default, all")
     add("--peers", metavar="PYTHON", help="the peers' interpreter; without it, only we run")
     add("--cap", type=float, default=900, metavar="SECONDS", help="when to stop a peer")
+    add("--until-met", action="store_true", help="stop MuVI and MOFA-FLEX once we have the ratio")
     add("--studies", nargs="+", choices=STUDIES, default=list(STUDIES))
     add("--tools", nargs="+", choices=PEERS, default=PEERS)
     add("--scale", type=float, default=1, help="scales the cells, and each side of the multiome")

@@ -1,5 +1,7 @@
 """What the speed checks share: the studies by name, and runs that are made only once."""
 
+import math
+
 import real_studies
 import shapes
 from own_runs import run_own
@@ -31,21 +33,21 @@ class Bench:
         """Our run on the named study. Pass the study if it is none of `STUDIES`."""
         if (call, name) not in self._runs:
             self._runs[call, name] = self.run(call, *(study or self.study(name)))
-        print(f"{name}: op.tl.{call}: {self._runs[call, name]}")
+            print(f"{name}: op.tl.{call}: {self._runs[call, name]}")
         return self._runs[call, name]
 
-    def peers(self, tools, name, study=None):
+    def peers(self, tools, name, study=None, cap=math.inf):
         """The runs of those of the tools that the command line selects."""
         chosen = [tool for tool in tools if self.args.peers and tool in self.args.tools]
-        return {tool: self._peer(tool, name, study) for tool in chosen}
+        return {tool: self._peer(tool, name, study, cap) for tool in chosen}
 
-    def _peer(self, tool, name, study):
+    def _peer(self, tool, name, study, cap):
         if (tool, name) not in self._runs:
             self._runs[tool, name] = run_peer(
                 self.args.peers,
                 tool,
                 as_we_read_it(*(study or self.study(name))),
-                cap=self.args.cap,
+                cap=min(cap, self.args.cap),
                 quick=self.quick,
             )
         run = self._runs[tool, name]

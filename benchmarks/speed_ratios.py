@@ -16,13 +16,20 @@ def fit(bench):
     for name in bench.args.studies:
         own = bench.own("fit", name)
         print_ratio(own, bench.peers(["mofapy2"], name))
-        print_ratio(own, bench.peers(INFORMED, name))
+        print_ratio(own, informed_peers(bench, name))
 
 
 def sensitivity(bench):
     """The default sensitivity analysis. Needed: the speed of one fit by MuVI or MOFA-FLEX."""
     for name in bench.args.studies:
-        print_ratio(bench.own("sensitivity", name), bench.peers(INFORMED, name))
+        print_ratio(bench.own("sensitivity", name), informed_peers(bench, name))
+
+
+def informed_peers(bench, name):
+    cap = bench.args.cap
+    if bench.args.until_met:
+        cap = max(10 * bench.own("fit", name).seconds, bench.own("sensitivity", name).seconds)
+    return bench.peers(INFORMED, name, cap=cap)
 
 
 def cells(bench):
