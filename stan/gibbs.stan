@@ -16,6 +16,7 @@ data {
   matrix[n_features, n_effects + n_factors] start_coefficients;
   vector<lower=0>[n_features] start_noise;
   array[n_factors] vector<lower=0>[n_views] start_tau;
+  array[n_factors] vector<lower=0>[n_views] start_df;
   array[n_factors, n_pathways] int<lower=0, upper=1> start_active;
   vector<lower=0, upper=1>[n_factors] start_donor_share;
   array[n_slots] int start_picked;
@@ -25,7 +26,6 @@ transformed data {
 #include inputs/derived.stan
 }
 generated quantities {
-  int finished = 0;
   {
 #include sweep/state.stan
 #include sweep/observed.stan
@@ -33,11 +33,18 @@ generated quantities {
     coefficients = start_coefficients;
     noise = start_noise;
     tau = start_tau;
+    // The start has been rounded.
+    for (k in 1 : n_factors) {
+      for (v in 1 : n_views) {
+        df[k, v] = fmin(most_df, fmax(least_df, start_df[k, v]));
+      }
+    }
     active = start_active;
     donor_share = start_donor_share;
     picked = start_picked;
     slots = slot_members(picked, entry_feature, entry_gain);
     step_size = start_step_size;
+#include sweep/fresh_chi.stan
 
     vector[n_entries] times_picked = rep_vector(0, n_entries);
     for (draw in 0 : n_draws) {
@@ -56,7 +63,7 @@ generated quantities {
       }
     }
     print_column(times_picked);
-    print("picked", picked);
+    print("@", picked);
   }
-  finished = 1;
+  print("finished");
 }

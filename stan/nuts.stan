@@ -4,7 +4,7 @@ functions {
 #include functions/prior.stan
 
   // For each configuration of one factor's indicators: log prior + log density of the members' loadings.
-  vector configuration_weights(vector loadings, vector unit, matrix boost, vector log_prior, real df) {
+  vector configuration_weights(vector loadings, vector unit, matrix boost, vector log_prior, vector df) {
     vector[cols(boost)] weights = log_prior;
     for (c in 1 : cols(boost)) {
       if (!is_inf(log_prior[c])) {
@@ -14,8 +14,8 @@ functions {
     return weights;
   }
 
-  real loadings_lpdf(vector loadings, vector variance, real df) {
-    if (df > 0) {
+  real loadings_lpdf(vector loadings, vector variance, vector df) {
+    if (sum(df) > 0) {
       return student_t_lpdf(loadings | df, 0, sqrt(variance));
     }
     return normal_lpdf(loadings | 0, sqrt(variance));
@@ -73,12 +73,14 @@ parameters {
   matrix[n_features, n_effects] effects;
   vector<lower=0>[n_features] free_noise; // unused in a binary view
   matrix<lower=0>[n_views, learn_tau * n_factors] learned_tau;
+  matrix<lower=learn_df ? least_df : -1, upper=most_df>[n_views, learn_df * n_factors] learned_df;
   vector<lower=0, upper=1>[n_donors > 0 ? n_factors : 0] donor_share;
   matrix[n_donors, n_factors] donor_effects; // in units of sqrt(donor_share)
   vector[count_start[n_features + 1] - 1] count_residuals; // in units of sqrt(noise)
 }
 transformed parameters {
   matrix[n_views, n_factors] tau = learn_tau ? learned_tau : rep_matrix(tau_scale, n_factors);
+  matrix[n_views, n_factors] df = learn_df ? learned_df : rep_matrix(most_df, n_views, n_factors);
 }
 model {
   for (k in 1 : n_factors) {
@@ -88,13 +90,17 @@ model {
     } else {
       scores[ : , k] ~ std_normal();
     }
-    if (learn_tau) {
-      learned_tau[ : , k] ~ normal(0, tau_scale);
+    for (v in 1 : (learn_tau * n_views)) {
+      learned_tau[v, k] ~ normal(0, tau_prior_scale(tau_scale[v], df[v, k], most_df));
+      if (learn_df) {
+        target += df_log_prior(df[v, k]) - log(df[v, k]);
+      }
     }
-    vector[n_features] unit = prior_unit(tau[ : , k], level, feature_view);
-    target += loadings_lpdf(loadings[outsiders, k] | unit[outsiders] .* base[outsiders], df);
+    vector[n_features] own_df = by_feature(df[ : , k], view_start);
+    vector[n_features] unit = prior_unit(tau[ : , k], level, view_start);
+    target += loadings_lpdf(loadings[outsiders, k] | unit[outsiders] .* base[outsiders], own_df[outsiders]);
     target += log_sum_exp(configuration_weights(loadings[members, k], unit[members], boost[members],
-                                                log_prior[ : , k], df));
+                                                log_prior[ : , k], own_df[members]));
   }
   for (a in 1 : n_effects) {
     effects[ : , a] ~ normal(0, sqrt(effect_variance));
@@ -122,7 +128,8 @@ generated quantities {
   matrix[n_pathways, n_factors] log_odds;
   for (k in 1 : n_factors) {
     vector[n_configurations] weights = configuration_weights(loadings[members, k],
-      prior_unit(tau[ : , k], level, feature_view)[members], boost[members], log_prior[ : , k], df);
+      prior_unit(tau[ : , k], level, view_start)[members], boost[members], log_prior[ : , k],
+      by_feature(df[ : , k], view_start)[members]);
     vector[n_configurations] chance = exp(weights - log_sum_exp(weights));
     active[ : , k] = to_vector(configuration[categorical_rng(chance)]);
     for (g in 1 : n_pathways) {

@@ -86,11 +86,14 @@ def plain_prior(problem, *, gain=4.0, inclusion=0.3, scale=0.5, **changes):
         scale=np.broadcast_to(scale, len(problem.views)).astype(float),
         learn_scale=True,
         df=4.0,
+        least_df=1.0,
         effect_sd=np.full(len(problem.views), 0.7),
         noise_shape=3.0,
         noise_rate=1.5,
     )
-    return replace(prior, **changes)
+    prior = replace(prior, **changes)
+    can_learn_df = prior.learn_scale and prior.base.all() and math.isfinite(prior.df)
+    return prior if can_learn_df else replace(prior, least_df=math.inf)
 
 
 def loading_scales(problem, prior, scale, active, present):
@@ -98,6 +101,10 @@ def loading_scales(problem, prior, scale, active, present):
     boost = np.tile(prior.base[:, None], (1, problem.n_factors))
     np.add.at(boost, prior.feature, (prior.gain * present)[:, None] * active[prior.pathway])
     return scale[problem.feature_view] * np.sqrt(prior.level[:, None] * boost)
+
+
+def upper_decile(df):
+    return np.sqrt(df * (1 + df)) * (10 ** (1 / df) - 1)
 
 
 def draw_truth(problem, prior, rng):
@@ -112,7 +119,14 @@ def draw_truth(problem, prior, rng):
         present[entries] = np.arange(len(entries)) == np.searchsorted(
             prior.chance[entries].cumsum(), rng.random()
         )
-    standard = rng.normal(size=(p, k)) if math.isinf(prior.df) else rng.standard_t(prior.df, (p, k))
+    df = np.full(scale.shape, prior.df)
+    if prior.learn_scale and prior.least_df < prior.df:
+        df = rng.uniform(prior.least_df**4, prior.df**4, scale.shape) ** 0.25
+        scale *= upper_decile(prior.df) / upper_decile(df)
+    if math.isinf(prior.df):
+        standard = rng.normal(size=(p, k))
+    else:
+        standard = rng.standard_t(df[problem.feature_view])
     scores, share = rng.normal(size=(n, k)), np.zeros(k)
     if problem.donor is not None:
         share = rng.random(k)

@@ -25,13 +25,14 @@ class Block:
     parts: tuple[bytes, ...]
     """Stan's data: the study, the prior, and this block's start and length."""
     sizes: Sizes
+    n_draws: int
     seed: int
     tag: str
 
     def run(self) -> Arrays:
         program = cmdstan.executable("gibbs")
-        text = cmdstan.printed(program, document(*self.parts), self.seed, self.tag)
-        return read_block(text, self.sizes)
+        with cmdstan.printed(program, document(*self.parts), self.seed, self.tag) as lines:
+            return read_block(lines, self.sizes, self.n_draws)
 
     def identity(self) -> tuple[bytes, ...]:
         return (f"block {self.seed}".encode(), *self.parts)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from omicsprior._arrays import Floats
 from omicsprior._engine.blocks import Block, derived_seed
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import Round
@@ -13,8 +14,19 @@ from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers
 from omicsprior._posterior.variance import score_rows
 
-_STATE = ("scores", "effects", "loadings", "noise", "scale", "active", "donor_share", "step_size")
+_STATE = (
+    "scores",
+    "effects",
+    "loadings",
+    "noise",
+    "scale",
+    "df",
+    "active",
+    "donor_share",
+    "step_size",
+)
 _GLIMPSES = 12
+_WATCHED = 96  # pathways of each factor
 _WHOLE_BLOCK = ("picked", "times_picked")
 
 
@@ -25,12 +37,19 @@ def start_data(state: Arrays, has_donors: bool) -> dict[str, Any]:
         "start_coefficients": np.hstack([state["effects"], state["loadings"]]),
         "start_noise": state["noise"],
         "start_tau": state["scale"].T,
+        "start_df": state["df"].T,
         "start_active": state["active"].T.astype(np.int8),
         # Rounding must not put a share on 0 or 1, which it could never leave.
         "start_donor_share": state["donor_share"].clip(1e-5, 1 - 1e-5) * has_donors,
         "start_picked": state["picked"],
         "start_step_size": float(state["step_size"]),
     }
+
+
+def watch_data(log_odds: Floats) -> dict[str, Any]:
+    """Each factor's most promising pathways, from (draw, pathways, factors) log odds."""
+    watched = np.sort(np.argsort(-log_odds.max(axis=0).T, kind="stable")[:, :_WATCHED]) + 1
+    return {"n_watched": watched.shape[1], "watched": watched}
 
 
 def last_state(block: Arrays) -> Arrays:
@@ -46,6 +65,7 @@ class Chain:
         """Arrays with the draw first."""
         self.times_picked = np.zeros(len(target.prior.slot))
         self.draws_made = 0
+        self._watched = watch_data(target.prior.inclusion[None])
         self._workers = workers
         self._identity = identity
         self._blocks_run = 0
@@ -54,9 +74,10 @@ class Chain:
     def run_block(self, n_warmup: int, n_draws: int, thin: int) -> Arrays:
         target = self.target
         lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
-        parts = (*target.parts, encode(start_data(self.state, target.sizes.donors > 0) | lengths))
+        start = start_data(self.state, target.sizes.donors > 0)
+        parts = (*target.parts, encode(start | self._watched | lengths))
         seed = derived_seed(*self._identity, self._blocks_run)
-        block = self._workers.run(Block(parts, target.sizes, seed, self._workers.tag))
+        block = self._workers.run(Block(parts, target.sizes, n_draws, seed, self._workers.tag))
         self._blocks_run += 1
         self.state = last_state(block)
         self._workers.advance(n_warmup + n_draws * thin)
@@ -69,7 +90,9 @@ class Chain:
         while tuning > self.target.block_sweeps:
             self.run_block(self.target.block_sweeps - 1, 1, 1)
             tuning -= self.target.block_sweeps
-        return self.run_block(tuning, n_glimpses, 2)
+        glimpses = self.run_block(tuning, n_glimpses, 2)
+        self._watched = watch_data(glimpses["log_odds"])
+        return glimpses
 
     def extend(self, to: Round) -> None:
         """Sample to the end of the round, and keep only the round's draws."""
@@ -82,6 +105,7 @@ class Chain:
             pieces.append(self._draws_of(self.run_block(0, n_draws, thin), thin))
         wanted = [(p["sweep"] >= to.first_kept) & (p["sweep"] % to.thin == 0) for p in pieces]
         self.kept = {name: _join([piece[name] for piece in pieces], wanted) for name in pieces[0]}
+        self._watched = watch_data(self.kept["log_odds"])
 
     def _draws_of(self, block: Arrays, thin: int) -> Arrays:
         problem, layout = self.target.problem, self.target.layout

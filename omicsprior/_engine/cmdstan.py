@@ -5,13 +5,14 @@ import logging
 import os
 import platform
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import cmdstanpy
 import numpy as np
@@ -27,6 +28,11 @@ logger = logging.getLogger("omicsprior")
 # the linker from mixing the two. NUTS passes Eigen vectors between them, so it cannot have AVX2.
 _AVX2 = "-mavx2 -mfma -DEigen=EigenAvx2"
 _FLAGS = "-fno-math-errno -DEIGEN_NO_DEBUG"
+_ONE_ITERATION = (
+    *("method=sample", "algorithm=fixed_param", "num_samples=1", "num_warmup=0"),
+    *("adapt", "engaged=0"),
+)
+_BUFFER = 1 << 20
 _SOURCES = source_folder("stan")
 
 
@@ -137,15 +143,13 @@ def _silence_cmdstanpy() -> None:
 
 
 @contextmanager
-def _run(program: Path, data: bytes, tag: str, **options: Any) -> Iterator[cmdstanpy.CmdStanMCMC]:
+def _scratch(data: bytes, tag: str) -> Iterator[Path]:
+    """A folder that holds `data.json`, for a run whose failure becomes a `SamplingError`."""
     _silence_cmdstanpy()
-    with tempfile.TemporaryDirectory(prefix=tag) as scratch:
+    with tempfile.TemporaryDirectory(prefix=tag) as folder:
         try:
-            data_file = Path(scratch, "data.json")
-            data_file.write_bytes(data)
-            yield _model(program).sample(
-                str(data_file), chains=1, output_dir=scratch, show_progress=False, **options
-            )
+            Path(folder, "data.json").write_bytes(data)
+            yield Path(folder)
         except (RuntimeError, ValueError, OSError) as error:
             raise SamplingError(
                 "A chain stopped before it finished. It may have been killed, or have run out of "
@@ -155,22 +159,34 @@ def _run(program: Path, data: bytes, tag: str, **options: Any) -> Iterator[cmdst
 
 @cache
 def _model(program: Path) -> cmdstanpy.CmdStanModel:
+    """Making it checks the program, and on Windows puts its libraries on the PATH."""
     return cmdstanpy.CmdStanModel(exe_file=program)
 
 
-def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> bytes:
-    """What one `fixed_param` iteration prints."""
-    once = {"fixed_param": True, "iter_sampling": 1, "iter_warmup": 0, "adapt_engaged": False}
-    with _run(program, data, tag, seed=seed, **once) as run:
-        text = b"".join(Path(file).read_bytes() for file in run.stdout_files or ())
-        if run.stan_variable("finished")[0] != 1:
-            raise RuntimeError(text[-1000:].decode(errors="replace"))
-        return text
+@contextmanager
+def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> Iterator[BinaryIO]:
+    """The lines that one `fixed_param` iteration prints.
+
+    `CmdStanModel.sample` would pass every line through Python and search it for errors, which
+    costs a fifth as much as the sampling. So this run writes straight to a file.
+    """
+    with _scratch(data, tag) as folder, (folder / "printed").open("w+b", _BUFFER) as lines:
+        command = [str(_model(program).exe_file), *_ONE_ITERATION, "random", f"seed={seed}"]
+        command += ["data", f"file={folder / 'data.json'}", "output", f"file={folder / 'out.csv'}"]
+        ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=lines, stderr=lines)
+        lines.seek(max(0, lines.seek(0, os.SEEK_END) - 600))
+        last = lines.read()
+        if ended.returncode or b"finished" not in last.splitlines():
+            raise RuntimeError(f"Exit code {ended.returncode}. {last.decode(errors='replace')}")
+        lines.seek(0)
+        yield lines
 
 
 def nuts_draws(program: Path, data: bytes, seed: int, tag: str, **options: Any) -> dict[str, Any]:
     """One chain of NUTS: every variable's draws, and the sampler's own."""
-    with _run(program, data, tag, seed=seed, **options) as run:
+    with _scratch(data, tag) as folder:
+        options |= {"chains": 1, "seed": seed, "output_dir": folder, "show_progress": False}
+        run = _model(program).sample(str(folder / "data.json"), **options)
         return run.stan_variables() | run.method_variables()
 
 

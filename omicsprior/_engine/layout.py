@@ -1,6 +1,7 @@
 """A problem's data in the rows and columns that Stan reads."""
 
 from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -75,16 +76,19 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
         "log_size": log_size,
     }
     observations = {"direct": direct, "outcome": values[:, latent]}
-    return Layout(shapes, observations, _panels(direct), sample_row, design[:, 0])
+    panels = _panels(direct, np.bincount(problem.feature_view, ~latent).astype(int))
+    return Layout(shapes, observations, panels, sample_row, design[:, 0])
 
 
-def _panels(direct: Floats) -> dict[str, Any]:
-    """Runs of columns with the rows outside which they are zero."""
-    starts = list(range(0, direct.shape[1], _PANEL_WIDTH))
-    used = [direct[:, start : start + _PANEL_WIDTH].any(axis=1) for start in starts]
+def _panels(direct: Floats, view_widths: Ints) -> dict[str, Any]:
+    """Runs of one view's columns, with the rows outside which they are zero."""
+    by_view = [range(*ends, _PANEL_WIDTH) for ends in pairwise([0, *np.cumsum(view_widths)])]
+    starts = [*chain.from_iterable(by_view), direct.shape[1]]
+    used = [direct[:, start:stop].any(axis=1) for start, stop in pairwise(starts)]
     return {
-        "n_panels": len(starts),
-        "panel_start": [start + 1 for start in (*starts, direct.shape[1])],
+        "n_panels": len(used),
+        "view_panel_start": np.cumsum([1, *map(len, by_view)]),
+        "panel_start": [start + 1 for start in starts],
         "panel_top": [int(rows.argmax()) + 1 for rows in used],
         "panel_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
     }

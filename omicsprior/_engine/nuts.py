@@ -18,7 +18,7 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.alignment import align
 from omicsprior._posterior.fit import Fit
-from omicsprior._posterior.judgement import judge, unconverged
+from omicsprior._posterior.judgement import judge
 from omicsprior._posterior.variance import MAX_SCORE_ROWS
 
 MAX_PATHWAYS = 10
@@ -83,6 +83,8 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         inits["free_noise"] = starts[c]["noise"]
         if prior.learn_scale:
             inits["learned_tau"] = starts[c]["scale"]
+        if prior.learn_df:
+            inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.least_df + prior.df)
         seed = derived_seed(sampling.seed, name, c)
         variables = workers.run(NutsChain(target.parts, inits, iterations, seed, workers.tag))
         workers.advance(iterations)
@@ -91,10 +93,9 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     runs = workers.side_by_side(run, range(sampling.chains))
     draws, _ = align([_unaligned(target, variables) for variables in runs], prior.factor_class)
     convergence = judge(draws, problem.view_slices)
-    if np.mean([variables["divergent__"].mean() for variables in runs]) > _MAX_DIVERGENT:
-        convergence = unconverged(convergence)
+    divergent = np.mean([variables["divergent__"].mean() for variables in runs])
     moments = score_moments(draws.scores, convergence.mode)
-    return finished_fit(
+    fit = finished_fit(
         problem,
         prior,
         draws,
@@ -104,6 +105,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         iterations,
         bool(starts[0]["confirmed"]),
     )
+    return fit.as_diverged() if divergent > _MAX_DIVERGENT else fit
 
 
 def _unaligned(target: Target, variables: Arrays) -> Arrays:
@@ -116,6 +118,7 @@ def _unaligned(target: Target, variables: Arrays) -> Arrays:
         "effects": variables["effects"],
         "noise": np.where(binary, 1, variables["free_noise"]),
         "scale": variables["tau"],
+        "df": variables["df"],
         "log_odds": variables.get("log_odds", np.zeros(by_pathway)),
         "raw_score_mean": scores.mean(axis=1),
         "raw_score_sd": scores.std(axis=1),

@@ -1,10 +1,11 @@
 """Read what a block prints. See stan/functions/output.stan and stan/sweep/record.stan."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from omicsprior._arrays import Floats
+from omicsprior._arrays import Floats, Ints
 
 type Arrays = dict[str, np.ndarray]
 
@@ -22,16 +23,16 @@ class Sizes:
     effects: int
     pathways: int
     donors: int
+    entries: int
 
     def printed(self) -> dict[str, tuple[int, int]]:
         """(length, columns) of each part of a draw, in order."""
         return {
             "scores": (self.rows, self.factors),
-            "effects": (self.features, self.effects),
-            "loadings": (self.features, self.factors),
+            "coefficients": (self.features, self.effects + self.factors),
             "log_noise": (self.features, 1),
             "log_scale": (self.views, self.factors),
-            "active": (self.pathways, self.factors),
+            "df": (self.views, self.factors),
             "log_odds": (self.pathways, self.factors),
             "donor_share": (self.factors, 1),
             "donor_effects": (self.donors, self.factors),
@@ -39,36 +40,44 @@ class Sizes:
         }
 
 
-def _decode(line: bytes) -> Floats:
-    opening = line.index(b"[")
-    digits = np.frombuffer(line, np.uint8, offset=opening + 1)
-    steps = digits[: len(digits) // 7 * 7].reshape(-1, 7).astype(np.float32) @ _PLACES - _ZERO
-    return steps * np.float32(float(line[1:opening]) / _STEPS)
+def _decode(line: bytes, columns: Floats) -> None:
+    """Fill `columns`, which has a row for each column that was printed."""
+    closing = line.index(b"]")
+    largest = np.fromstring(line[2:closing], np.float32, sep=",")
+    digits = np.frombuffer(line, np.uint8, 7 * columns.size, closing + 2)
+    np.matmul(digits.reshape(-1, 7).astype(np.float32), _PLACES, out=columns.reshape(-1))
+    columns -= _ZERO
+    columns *= largest[:, None] / _STEPS
 
 
-def read_block(text: bytes, sizes: Sizes) -> Arrays:
+def _integers(line: bytes) -> Ints:
+    return np.fromstring(line.strip(b"@[]\r\n"), np.int32, sep=",")
+
+
+def read_block(lines: Iterable[bytes], sizes: Sizes, n_draws: int) -> Arrays:
     """The kept states, each with the draw first, then `times_picked` and the last `picked`."""
-    lines = text.splitlines()
-    *columns, times_picked = (_decode(line) for line in lines if line.startswith(b"@"))
-    shapes = sizes.printed()
-    per_draw = sum(width for _, width in shapes.values())
-    n_draws = len(columns) // per_draw
-    block, first = {}, 0
-    for name, (length, width) in shapes.items():
-        chosen = [columns[d * per_draw + first + k] for d in range(n_draws) for k in range(width)]
-        block[name] = np.concatenate(chosen).reshape(n_draws, width, length).transpose(0, 2, 1)
-        first += width
-    picked = next(line for line in reversed(lines) if line.startswith(b"picked"))
+    wanted = (line for line in lines if line.startswith(b"@"))
+    columns = {
+        name: np.empty((n_draws, width, length), np.float32)
+        for name, (length, width) in sizes.printed().items()
+    }
+    active = np.zeros((n_draws, sizes.factors, sizes.pathways), bool)
+    for draw in range(n_draws):
+        for part in columns.values():
+            _decode(next(wanted), part[draw])
+        active[draw].flat[_integers(next(wanted))] = True
+    times_picked = np.empty((1, sizes.entries), np.float32)
+    _decode(next(wanted), times_picked)
+    block = {name: part.swapaxes(1, 2) for name, part in columns.items()}
     return {
-        **{
-            name: block[name]
-            for name in ("scores", "effects", "loadings", "log_odds", "donor_effects")
-        },
+        **{name: block[name] for name in ("scores", "df", "log_odds", "donor_effects")},
+        "effects": block["coefficients"][..., : sizes.effects],
+        "loadings": block["coefficients"][..., sizes.effects :],
         "noise": np.exp(block["log_noise"][..., 0]),
         "scale": np.exp(block["log_scale"]),
-        "active": block["active"] > 0.5,
+        "active": active.swapaxes(1, 2),
         "donor_share": block["donor_share"][..., 0],
         "step_size": block["step_size"][:, 0, 0],
-        "times_picked": times_picked.round(),
-        "picked": np.fromstring(picked[len("picked[") : -1], np.int32, sep=","),
+        "times_picked": times_picked[0].round(),
+        "picked": _integers(next(wanted)),
     }

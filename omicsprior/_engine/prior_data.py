@@ -1,12 +1,12 @@
 """A prior in the variables that Stan reads."""
 
-import math
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.tails import coded_df
 
 _MIN_JACCARD = 0.15
 _MAX_NEIGHBOURS = 12
@@ -14,7 +14,7 @@ _MAX_NEIGHBOURS = 12
 
 def prior_data(prior: PriorArrays) -> dict[str, Any]:
     """The variables of stan/inputs/prior.stan."""
-    first_entry = np.flatnonzero(np.diff(prior.slot, prepend=-1))
+    first_entry = prior.first_entry
     pathways = np.arange(len(prior.inclusion) + 1)
     return {
         "n_pathways": len(prior.inclusion),
@@ -30,7 +30,8 @@ def prior_data(prior: PriorArrays) -> dict[str, Any]:
         "level": prior.level.astype(np.float32),
         "tau_scale": prior.scale,
         "learn_tau": int(prior.learn_scale),
-        "df": 0 if math.isinf(prior.df) else prior.df,
+        "most_df": coded_df(prior.df),
+        "least_df": coded_df(min(prior.least_df, prior.df)),
         "effect_sd": prior.effect_sd,
         "noise_shape": prior.noise_shape,
         "noise_rate": prior.noise_rate,

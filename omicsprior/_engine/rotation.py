@@ -14,7 +14,7 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
-from omicsprior._posterior.judgement import judge, unconverged
+from omicsprior._posterior.judgement import judge
 from omicsprior._predict.evidence import Parameters
 from omicsprior._predict.projection import project_scores
 
@@ -28,9 +28,7 @@ def is_rotation_invariant(problem: Problem, prior: PriorArrays) -> bool:
     return bool(np.isinf(prior.df) and not prior.learn_scale and problem.donor is None and alike)
 
 
-def oriented(
-    problem: Problem, prior: PriorArrays, fit: Fit, target: Floats | None = None, *, method: str
-) -> Fit:
+def oriented(problem: Problem, prior: PriorArrays, fit: Fit, target: Floats | None = None) -> Fit:
     """Turn all draws to each other, then as one to the loadings `target` or to principal axes."""
     if not is_rotation_invariant(problem, prior):
         return fit
@@ -42,16 +40,14 @@ def oriented(
     axes = np.linalg.svd(mean, full_matrices=False).Vh.T
     draws = _turned(fit.draws, turns @ (axes if target is None else _procrustes(mean, target)))
     convergence = judge(draws, problem.view_slices)
-    if method == "nuts" and not fit.convergence.converged.any():
-        # This is how a fit with divergences is marked, and no rotation mends those.
-        convergence = unconverged(convergence)
     if len(fit.score_rows) == problem.n_samples:
         moments = score_moments(draws.scores, convergence.mode)
     else:
         moments = project_scores(problem.views, problem.design, Parameters.of(draws))
-    return finished_fit(
+    turned = finished_fit(
         problem, prior, draws, convergence, moments, fit.membership, fit.sweeps, fit.mode_confirmed
     )
+    return turned.as_diverged() if fit.diverged else turned
 
 
 def _procrustes(loadings: Floats, target: Floats) -> Floats:

@@ -16,6 +16,7 @@ from omicsprior._engine.search.point import Point
 from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers, abandoned
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.tails import coded_df
 from omicsprior._threads import cores
 
 _TURN = 0.3  # radians by which each factor is turned towards the others
@@ -98,8 +99,9 @@ class Search:
         }
         return {name: np.asarray(values, np.float32) for name, values in state.items()} | {
             "scale": np.array(scale),
+            "df": np.where(prior.learn_df, [fit.df for fit in mode.views], coded_df(prior.df)),
             "active": rng.random(prior.inclusion.shape) < prior.inclusion,
-            "picked": np.flatnonzero(np.diff(prior.slot, prepend=-1)) + 1,
+            "picked": prior.first_entry + 1,
         }
 
 

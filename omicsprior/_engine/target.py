@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Sizes
 from omicsprior._engine.prior_data import neighbour_data, prior_data
@@ -10,8 +12,11 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 
-_TUNING: dict[str, Any] = {"score_relaxation": -0.5, "loading_relaxation": -0.5, "n_leapfrog": 10}
-_BLOCK_CELLS = 5e9
+_TUNING: dict[str, Any] = {"score_relaxation": -0.7, "loading_relaxation": -0.6, "n_leapfrog": 10}
+_MOST_REPEATS = 10
+_BLOCK_COST = 5e9
+_LATENT_COST = {"gaussian": 8, "binary": 20, "counts": 45}
+_LOADING_COST = 70
 
 
 @dataclass(frozen=True)
@@ -36,12 +41,15 @@ def make_target(
     layout: Layout,
     encoded_layout: bytes,
     prior: PriorArrays,
-    *,
-    scan_period: int | None = None,
+    **changes: int,
 ) -> Target:
     shapes, variables = layout.shapes, prior_data(prior)
-    scan_period = scan_period or _scan_period(variables["n_slots"] / problem.n_features)
-    setting = encode(variables | neighbour_data(prior) | _TUNING | {"scan_period": scan_period})
+    latent, rest = _sweep_costs(problem, layout)
+    tuning = _TUNING | {
+        "scan_period": _scan_period(variables["n_slots"] / problem.n_features),
+        "n_repeats": int(np.clip(latent / rest / 4, 1, _MOST_REPEATS)),
+    }
+    setting = encode(variables | neighbour_data(prior) | tuning | changes)
     sizes = Sizes(
         rows=shapes["n_rows"],
         features=problem.n_features,
@@ -50,15 +58,20 @@ def make_target(
         effects=shapes["n_effects"],
         pathways=len(prior.inclusion),
         donors=shapes["n_donors"],
+        entries=len(prior.slot),
     )
-    # A latent cell costs about as much as thirty that are read directly.
-    cells = layout.observations["direct"].size + 30 * layout.observations["outcome"].size
-    block_sweeps = max(
-        100, int(_BLOCK_CELLS / (cells + 100 * problem.n_features * problem.n_factors))
-    )
+    block_sweeps = max(100, int(_BLOCK_COST / (latent + rest)))
     return Target(problem, prior, layout, (encoded_layout, setting), sizes, block_sweeps)
+
+
+def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
+    """Of the latent layer and of the rest, in units of one cell that is read directly."""
+    by_view = np.array([_LATENT_COST[view.likelihood] for view in problem.views])
+    by_row = by_view[problem.feature_view[layout.shapes["latent_feature"] - 1]].sum()
+    n_rows = layout.shapes["n_rows"]
+    return n_rows * by_row, problem.n_features * (n_rows + _LOADING_COST * problem.n_factors)
 
 
 def _scan_period(pathways_per_feature: float) -> int:
     """Scanning every indicator should cost less than the rest of the sweep."""
-    return 1 if pathways_per_feature < 6 else 2 if pathways_per_feature < 15 else 4
+    return 1 if pathways_per_feature < 6 else 4

@@ -13,6 +13,7 @@ type ByName = float | Mapping[str, float]
 type Inclusion = float | Sequence[float] | Mapping[str, float | Sequence[float]]
 
 WEIGHT_SUM_LIMIT = 1 + 1e-9
+LEAST_DF = 0.25
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -43,6 +44,9 @@ class Prior:
         Learn tau for each view and factor.
     df
         Degrees of freedom of the loadings. `math.inf` gives normal tails.
+    learn_df
+        Let each view and factor have heavier tails than `df` where its loadings call for them.
+        Normal tails, a fixed scale and the hard constraint keep `df` as it is.
     weights
         A multiplier on each pathway's effect: a number, or a mapping from pathway to number.
         Pathways not named get 1.
@@ -78,6 +82,7 @@ class Prior:
     scale: ByName = 0.5
     learn_scale: bool = True
     df: float = 4.0
+    learn_df: bool = True
     weights: ByName | None = None
     share_weights: bool = False
     expression_level: bool = True
@@ -137,6 +142,12 @@ class Prior:
             expression_level=False,
         )
 
+    @property
+    def tails_are_learned(self) -> bool:
+        """Heavier tails would undo a fixed scale, so they are learned only along with it."""
+        free = self.learn_scale and self.membership != "hard"
+        return self.learn_df and free and LEAST_DF < self.df < math.inf
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return replace(self, **changes)
@@ -164,6 +175,7 @@ _CLEANERS = {
     "scale": check.POSITIVE.by_name,
     "learn_scale": check.flag,
     "df": check.DEGREES.number,
+    "learn_df": check.flag,
     "weights": check.NOT_NEGATIVE.by_name,
     "share_weights": check.flag,
     "expression_level": check.flag,

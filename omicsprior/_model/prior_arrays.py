@@ -1,5 +1,6 @@
 """One prior setting, worked out for one problem."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,11 +40,23 @@ class PriorArrays:
     """(views,) tau itself or, with `learn_scale`, the scale of its half-normal hyperprior."""
     learn_scale: bool
     df: float
+    """The degrees of freedom or, where they are learned, the most that they can be."""
     effect_sd: Floats
     """(views,) prior standard deviation of the intercept and covariate effects."""
+    least_df: float = math.inf
+    """Below `df`, it lets each view and factor learn its own degrees of freedom, down to this."""
     noise_shape: float = 1.0
     noise_rate: float = 0.1
     """Residual variances are InvGamma(noise_shape, noise_rate)."""
+
+    @property
+    def learn_df(self) -> bool:
+        return self.least_df < self.df
+
+    @cached_property
+    def first_entry(self) -> Ints:
+        """(slots,)"""
+        return np.flatnonzero(np.diff(self.slot, prepend=-1))
 
     @cached_property
     def expected_gain(self) -> sparse.csr_array:

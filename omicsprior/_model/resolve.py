@@ -1,5 +1,6 @@
 """Work a `Prior` out for one problem."""
 
+import math
 import warnings
 from collections.abc import Iterable, Mapping
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.data_scales import data_scales
-from omicsprior._model.prior import WEIGHT_SUM_LIMIT, ByName, Prior
+from omicsprior._model.prior import LEAST_DF, WEIGHT_SUM_LIMIT, ByName, Prior
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Annotation, Problem
 
@@ -48,6 +49,7 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
         scale=by_view(prior.scale, problem, "scale"),
         learn_scale=prior.learn_scale,
         df=prior.df,
+        least_df=LEAST_DF if prior.tails_are_learned else math.inf,
         effect_sd=_effect_sd(problem),
     )
 

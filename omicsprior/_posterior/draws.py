@@ -9,7 +9,7 @@ from omicsprior._arrays import Bools, Floats, Ints
 
 # The arrays that end in a factor axis, by whether they turn with the factor's sign.
 SIGNED = ("scores", "loadings", "raw_score_mean")
-UNSIGNED = ("scale", "active", "log_odds", "raw_score_sd", "donor_share")
+UNSIGNED = ("scale", "df", "active", "log_odds", "raw_score_sd", "donor_share")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,8 @@ class Draws:
     """(..., features) residual variances."""
     scale: Floats
     """(..., views, factors) tau. The sampler's own tau is `scale / raw_score_sd`."""
+    df: Floats
+    """(..., views, factors) degrees of freedom of the loadings; zero stands for normal tails."""
     active: Bools
     """(..., pathways, factors)"""
     log_odds: Floats
@@ -44,9 +46,12 @@ class Draws:
 
     def relabelled(self, order: Ints, signs: Floats) -> Self:
         """Factor k becomes `signs[k]` times the old factor `order[k]`, in every draw."""
-        flip = signs.astype(np.float32)
-        return replace(
-            self,
-            **{name: getattr(self, name)[..., order] * flip for name in SIGNED},
-            **{name: getattr(self, name)[..., order] for name in UNSIGNED},
-        )
+        moved = {name: _reordered(getattr(self, name), order) for name in SIGNED + UNSIGNED}
+        for name in SIGNED:
+            moved[name] *= signs.astype(np.float32)
+        return replace(self, **moved)
+
+
+def _reordered(values: np.ndarray, order: Ints) -> np.ndarray:
+    """A copy in which each factor's values still lie together in memory."""
+    return values.swapaxes(2, -1).take(order, axis=2).swapaxes(2, -1)

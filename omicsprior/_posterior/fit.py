@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from typing import Self
 
+import numpy as np
+
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._posterior.draws import Draws
 
@@ -43,6 +45,12 @@ class Fit:
     """Sweeps (or NUTS iterations) that each chain ran, warm-up included."""
     mode_confirmed: bool = True
     """Whether independent searches agreed that the chains' mode is the best."""
+    diverged: bool = False
+
+    def as_diverged(self) -> Self:
+        """NUTS has failed in a way that R-hat cannot see."""
+        none = np.zeros_like(self.convergence.converged)
+        return replace(self, convergence=replace(self.convergence, converged=none), diverged=True)
 
     def relabelled(self, order: Ints, signs: Floats) -> Self:
         """Factor k becomes `signs[k]` times the old factor `order[k]`."""

@@ -1,7 +1,6 @@
 """Whether each factor has converged, and which chains found the same factor."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
@@ -46,11 +45,6 @@ def likely_pathways_have_mixed(draws: Draws) -> bool:
     likely = draws.active[:, :, draws.active.mean(axis=(0, 1)) > 0.5]
     rhat, ess = rhat_and_ess(likely.astype(np.float32))
     return bool(((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).all())
-
-
-def unconverged(convergence: Convergence) -> Convergence:
-    """For a fit that has failed in a way that R-hat cannot see."""
-    return replace(convergence, converged=np.zeros_like(convergence.converged))
 
 
 def within_limits(groups: Sequence[Diagnostics]) -> tuple[Bools, Floats]:

@@ -24,6 +24,7 @@ _SPOKEN_FIELDS = (
     "scale",
     "learn_scale",
     "df",
+    "learn_df",
     "inclusion",
     "inclusion_multiplier",
     "expression_level",
@@ -110,11 +111,7 @@ def _pathways(results: Results) -> Iterator[str]:
 
 def _prior(results: Results) -> Iterator[str]:
     prior = _reference(results)
-    family = (
-        "normal priors"
-        if math.isinf(prior.df)
-        else f"Student-t priors ({prior.df:g} degrees of freedom)"
-    )
+    family = "normal priors" if math.isinf(prior.df) else f"Student-t priors ({_tails(prior)})"
     scale = (
         f"a scale learned for each view and factor (half-normal with scale {_by_view(prior.scale)})"
         if prior.learn_scale
@@ -138,6 +135,12 @@ def _prior(results: Results) -> Iterator[str]:
         yield f"The prior also had {describe(prior, usual)}."
 
 
+def _tails(prior: Prior) -> str:
+    if prior.tails_are_learned:
+        return f"degrees of freedom learned, at most {prior.df:g}"
+    return f"{prior.df:g} degrees of freedom"
+
+
 def _reference(results: Results) -> Prior:
     return Prior.from_json(results.rows("settings", setting=REFERENCE)["prior"].iloc[0])
 
@@ -145,9 +148,11 @@ def _reference(results: Results) -> Prior:
 def _change(prior: Prior, reference: Prior) -> str:
     """The changes of the default grid in words, and any other by the name of its field."""
     kind = "hyperprior scale" if prior.learn_scale else "scale fixed at"
+    if reference.tails_are_learned and not prior.learn_scale:
+        kind = f"tails not learned and {kind}"
     odds = prior.inclusion_multiplier / reference.inclusion_multiplier
     phrases = {
-        ("df",): "normal loadings" if math.isinf(prior.df) else f"{prior.df:g} degrees of freedom",
+        ("df",): "normal loadings" if math.isinf(prior.df) else _tails(prior),
         ("scale", "learn_scale"): f"{kind} {_by_view(prior.scale)}",
         ("enrichment",): f"enrichment {_by_view(prior.enrichment)}",
         ("inclusion_multiplier",): f"prior odds of a pathway multiplied by {odds:.3g}",

@@ -6,9 +6,9 @@ from scipy import sparse
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
+from omicsprior._model.tails import log_density
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import pooled
-from omicsprior._summaries.loadings import interval
+from omicsprior._summaries.chains import main_mode_mean, pooled
 from omicsprior._summaries.summary import Loadings
 
 ONE_WAY = 0.75
@@ -64,22 +64,18 @@ def evidence_view(
     entry, factor = np.nonzero(followed[prior.pathway])
     feature = prior.feature[entry]
     place = (prior.pathway[entry], problem.feature_view[feature], factor)
-    scale = interval(fit.draws.scale, fit.convergence.mode).mean[place[1], factor]
+    scale, df = (
+        main_mode_mean(values, fit.convergence.mode)[place[1], factor]
+        for values in (fit.draws.scale, fit.draws.df)
+    )
     square = loadings.mean[feature, factor] ** 2 + loadings.sd[feature, factor] ** 2
     relative = square / np.maximum(scale**2 * prior.level[feature], 1e-12)
     # Under a hard constraint nothing lies outside, so compare with the prior's own scale.
-    log_ratio = _log_density(relative, 1 + prior.gain[entry], prior.df)
-    log_ratio -= _log_density(relative, np.ones(len(entry)), prior.df)
+    log_ratio = log_density(relative, 1 + prior.gain[entry], df) - log_density(relative, 1, df)
     evidence = np.full(shape, -np.inf)
     evidence[place] = 0
     np.add.at(evidence, place, prior.chance[entry] * log_ratio)
     return np.where(np.isfinite(evidence).any(1), evidence.argmax(1), signal.argmax(1))
-
-
-def _log_density(square: Floats, variance: Floats, df: float) -> Floats:
-    """Of a loading with this square under a t prior with this squared scale, up to a constant."""
-    ratio = square / variance
-    return -(np.log(variance) + (ratio if np.isinf(df) else (df + 1) * np.log1p(ratio / df))) / 2
 
 
 def leading_members(problem: Problem, loadings: Loadings, wanted: Bools) -> tuple[Ints, Ints, Ints]:

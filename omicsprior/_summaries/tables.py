@@ -18,7 +18,7 @@ from omicsprior._summaries.checks.prior_posterior import prior_posterior_table, 
 from omicsprior._summaries.checks.technical import observed_share, technical_table
 from omicsprior._summaries.groups import competing_pairs
 from omicsprior._summaries.labels import Labels, axis, grid, rows
-from omicsprior._summaries.loadings import interval, marginals
+from omicsprior._summaries.loadings import marginals
 from omicsprior._summaries.members import leading_members
 from omicsprior._summaries.pathways import FOLLOWED
 from omicsprior._summaries.summary import Summary
@@ -78,7 +78,6 @@ def reference_tables(
     rng = np.random.default_rng(0)
     replicator = Replicator(problem, fit, rng)
     chains = joint_chains(summary.mode)
-    scale = interval(fit.draws.scale, summary.mode).mean
     tables = {
         "features": _features(problem, fit.draws.noise[chains].mean((0, 1)), labels),
         "effects": _effects(problem, fit, chains, labels),
@@ -87,7 +86,7 @@ def reference_tables(
         "covariance": covariance_table(replicator, summary, labels),
         "residuals": residuals_table(replicator, labels),
         "prior_posterior": prior_posterior_table(problem, prior, fit, labels, rng),
-        **prior_influence_tables(problem, prior, summary, scale, labels),
+        **prior_influence_tables(problem, prior, summary, fit.draws, labels),
     }
     if group is not None:
         tables["variance_by_group"] = variance_by_group_table(problem, fit, group, labels)

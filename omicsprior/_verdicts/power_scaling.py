@@ -8,6 +8,7 @@ from scipy.special import expit, logit, softmax
 
 from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.tails import DF_POWER, tau_prior_scale
 from omicsprior._posterior.draws import Draws
 from omicsprior._verdicts.claims import Claim, Wording
 
@@ -37,7 +38,9 @@ def log_hyperpriors(prior: PriorArrays, draws: Draws) -> dict[str, Floats]:
     found = {}
     if prior.learn_scale:
         tau = draws.scale.astype(float) / draws.raw_score_sd[:, :, None]
-        found["scale"] = -((tau / prior.scale[:, None]) ** 2).sum((2, 3)) / 2
+        found["scale"] = -((tau / tau_prior_scale(prior, draws.df)) ** 2).sum((2, 3)) / 2
+    if prior.learn_df:
+        found["df"] = DF_POWER * np.log(draws.df).sum((2, 3), dtype=float)
     if len(prior.gain):
         free = (prior.inclusion > 0) & (prior.inclusion < 1)
         log_odds = logit(np.where(free, prior.inclusion, 0.5))

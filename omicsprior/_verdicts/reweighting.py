@@ -8,6 +8,7 @@ from scipy.special import expit, log_expit, logit, softmax, xlog1py, xlogy
 
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._model.tails import log_density
 from omicsprior._posterior.draws import Draws
 from omicsprior._summaries.chains import mean_mcse, pooled
 
@@ -72,9 +73,8 @@ class PriorDensity:
     def _log_loadings(self, features: Ints, k: int, variance: Floats) -> Floats:
         loadings = pooled(self.draws.loadings)[:, features, k].astype(float)
         scale = pooled(self.draws.scale)[:, self.feature_view[features], k]
-        squared, df = (loadings / scale) ** 2 / variance, self.prior.df
-        tail = squared if np.isinf(df) else (df + 1) * np.log1p(squared / df)
-        return -(np.log(variance) + tail).sum(1) / 2
+        df = pooled(self.draws.df)[:, self.feature_view[features], k]
+        return log_density((loadings / scale) ** 2, variance, df).sum(1)
 
 
 def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k: int) -> Estimate:

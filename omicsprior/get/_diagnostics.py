@@ -22,7 +22,7 @@ def modes(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) -> 
 
 
 def scales(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) -> pd.DataFrame:
-    """Posterior and prior of tau, the scale of a `view`'s loadings on a `factor`."""
+    """Posterior and prior of tau, the scale of a `view`'s loadings on a `factor`; and `df`."""
     return one_setting(opened(data, key), "scales", setting)
 
 

@@ -18,6 +18,7 @@ _DIMS = {
     "effects": ["feature", "effect"],
     "noise": ["feature"],
     "scale": ["view", "factor"],
+    "df": ["view", "factor"],
     "active": ["pathway", "factor"],
     "log_odds": ["pathway", "factor"],
     "raw_score_mean": ["factor"],
@@ -49,7 +50,7 @@ def posterior(
 
     Returns
     -------
-    The group `posterior` has `scores`, `loadings`, `effects`, `noise`, `scale`, `active`,
+    The group `posterior` has `scores`, `loadings`, `effects`, `noise`, `scale`, `df`, `active`,
     `log_odds` and the raw mean and sd of the scores. A feature name that is in several views is
     written "view:name". `sample_stats` has `lp`, and the `mode` that each chain is in.
     """
@@ -64,6 +65,8 @@ def posterior(
         variables["active"] = draws.active.astype(np.int8)
     if not draws.donor_share.any():
         del variables["donor_share"]
+    if not draws.df.any():
+        del variables["df"]
     mode = (
         stored.table("chain_modes", setting)["mode"].to_numpy().reshape(-1, 1, len(stored.factors))
     )

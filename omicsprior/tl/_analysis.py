@@ -133,7 +133,7 @@ class Analysis:
         try:
             for name, fit in fits:
                 given = self.problem, self.priors[name], fit, self._reference_loadings()
-                yield name, oriented(*given, method=self.sampling.method)
+                yield name, oriented(*given)
         except BaseException as error:
             if self._draws is not None:
                 self._draws.discard(error)

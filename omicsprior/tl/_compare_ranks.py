@@ -61,7 +61,7 @@ def compare_ranks(
     claims, by_rank = case.claims(analysis.problem), {}
     for problem, prior in zip(problems, priors, strict=True):
         for _, fit in sample(problem, {f"rank {problem.n_factors}": prior}, analysis.sampling):
-            turned = oriented(problem, prior, fit, method=analysis.sampling.method)
+            turned = oriented(problem, prior, fit)
             summary = summarise(problem, prior, turned, delta=analysis.delta)
             by_rank[problem.n_factors] = rank_tables(case, claims, summary)
     tables: dict[str, pd.DataFrame] = {

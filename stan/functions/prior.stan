@@ -1,13 +1,28 @@
 // The prior on one factor's loadings, shared by both programs:
 //
-//   lambda_i ~ Student-t(df, 0, sqrt(unit_i * boost_i))
+//   lambda_i ~ Student-t(df[view of i], 0, sqrt(unit_i * boost_i))
 //   unit_i   = tau[view of i]^2 * level_i
 //   boost_i  = base_i + sum over active pathways of the gain of feature i
 
-vector prior_unit(vector tau, vector level, array[] int feature_view) {
+// Each feature's value, from its view's.
+vector by_feature(vector by_view, array[] int view_start) {
+  vector[view_start[size(view_start)] - 1] spread;
+  for (v in 1 : rows(by_view)) {
+    real value = by_view[v];
+    for (i in view_start[v] : (view_start[v + 1] - 1)) {
+      spread[i] = value;
+    }
+  }
+  return spread;
+}
+
+vector prior_unit(vector tau, vector level, array[] int view_start) {
   vector[rows(level)] unit = level;
-  for (i in 1 : rows(level)) {
-    unit[i] *= square(tau[feature_view[i]]);
+  for (v in 1 : rows(tau)) {
+    real squared = square(tau[v]);
+    for (i in view_start[v] : (view_start[v + 1] - 1)) {
+      unit[i] *= squared;
+    }
   }
   return unit;
 }
@@ -29,4 +44,23 @@ vector prior_boost(array[] int active, vector base, array[] int pathway_start, a
 real loading_log_density(real loading, real variance, real df) {
   real ratio = square(loading) / variance;
   return -0.5 * (log(variance) + (df > 0 ? (df + 1) * log1p(ratio / df) : ratio));
+}
+
+// The density of a learned log(df), up to a constant: near most_df, unless the loadings insist.
+real df_log_prior(real df) {
+  return 4 * log(df);
+}
+
+// The size of a unit t variable is nearly Lomax, P(size > x) = (1 + x / width)^-df, with this width.
+real lomax_width(real df) {
+  return sqrt(df * (1 + df));
+}
+
+// The scale of tau's half-normal prior. It narrows as the tails get heavier, so that the prior on the
+// size of the largest tenth of the loadings is the same whatever df is.
+real tau_prior_scale(real tau_scale, real df, real most_df) {
+  if (df == most_df) {
+    return tau_scale;
+  }
+  return tau_scale * lomax_width(most_df) * expm1(log(10) / most_df) / (lomax_width(df) * expm1(log(10) / df));
 }

@@ -1,9 +1,10 @@
 // The two products with the data, where most of a sweep's arithmetic is. Panels skip zero blocks.
 
-// data * weights
-matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top, array[] int bottom) {
+// data * weights, over some of the panels
+matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top, array[] int bottom,
+                   int first_panel, int last_panel) {
   matrix[rows(x), cols(weights)] result = rep_matrix(0, rows(x), cols(weights));
-  for (b in 1 : size(top)) {
+  for (b in first_panel : last_panel) {
     int last = start[b + 1] - 1;
     matrix[last - start[b] + 1, cols(weights)] part = weights[start[b] : last];
     matrix[bottom[b] - top[b] + 1, cols(weights)] product = x[top[b] : bottom[b], start[b] : last] * part;
@@ -31,6 +32,10 @@ matrix times(matrix a, matrix b) {
 
 matrix cross(matrix a, matrix b) {
   return a' * b;
+}
+
+vector applied(matrix a, vector x) {
+  return a * x;
 }
 
 vector column_squares(matrix x) {

@@ -40,6 +40,11 @@ for (e in 1 : n_entries) {
   uncertain_members = uncertain_members || entry_chance[e] < 1;
 }
 
+array[n_pathways] int every_pathway;
+for (g in 1 : n_pathways) {
+  every_pathway[g] = g;
+}
+
 array[n_factors] vector[n_pathways] prior_log_odds;
 for (k in 1 : n_factors) {
   for (g in 1 : n_pathways) {
@@ -50,4 +55,34 @@ for (k in 1 : n_factors) {
 int any_binary = 0;
 for (kind in likelihood) {
   any_binary = any_binary || kind == 2;
+}
+
+int heavy_tails = most_df > 0;
+int learn_df = least_df < most_df;
+
+array[n_views + 1] int view_latent_start = rep_array(1, n_views + 1);
+for (i in latent_feature) {
+  for (v in (feature_view[i] + 1) : (n_views + 1)) {
+    view_latent_start[v] += 1;
+  }
+}
+
+vector[n_views] lacking_share;
+for (v in 1 : n_views) {
+  lacking_share[v] = n_samples - view_samples[v];
+}
+int any_lacking = sum(lacking_share) > 0;
+lacking_share *= 1 / fmax(1, sum(lacking_share));
+
+int n_counted = 0;
+for (i in latent_feature) {
+  n_counted += likelihood[feature_view[i]] == 3;
+}
+array[n_counted] int count_column; // of the latent layer
+n_counted = 0;
+for (c in 1 : n_latent) {
+  if (likelihood[feature_view[latent_feature[c]]] == 3) {
+    n_counted += 1;
+    count_column[n_counted] = c;
+  }
 }

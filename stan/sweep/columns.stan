@@ -31,7 +31,7 @@ for (column in 1 : n_columns) {
   coefficients[ : , column] = loadings;
   if (k > 0 && keeps_chi) {
     variance = variance ./ xi;
-    chi[k] = tail_partner(xi, loadings, variance, df);
+    chi[k] = tail_partner(xi, loadings, variance, by_feature(df[k], view_start));
   }
 }
 

@@ -1,50 +1,71 @@
 // Everything that sets factor k's prior variance. Leaves that variance, xi included, in
 // `old_variance` as it was when the loadings were integrated out, and in `variance` as it is after.
-vector[n_features] unit = prior_unit(tau[k], level, feature_view);
-vector[n_features] floors;
-vector[n_features] signal;
-
-// With the loadings held and xi integrated out.
-if (n_pathways > 0 && df > 0 && !hard_constraint) {
-  floors = loadings .* loadings ./ (df * unit);
-  if (sweeps_left % scan_period == scan_period %/% 2) {
-    active[k] = flips_rng(active[k], prior_log_odds[k], pathway_start, slots.1, slots.2, base, floors,
-                          signal, df).1;
-  }
-  active[k] = swaps_rng(active[k], prior_log_odds[k], neighbour_start, neighbour, pathway_start,
-                        slots.1, slots.2, base, floors, signal, df);
-}
 vector[n_features] boost = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
+
+if (learn_df && k == renewed) {
+  vector[n_features] relative = level .* boost;
+  for (v in 1 : n_views) {
+    tuple(real, real, vector[view_start[v + 1] - view_start[v]]) moved
+      = tail_weight_rng(tau[k, v], df[k, v], element_range(loadings, view_start, v),
+                        element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
+                        element_range(relative, view_start, v), tau_scale[v], least_df, most_df);
+    tau[k, v] = moved.1;
+    df[k, v] = moved.2;
+    loadings[view_start[v] : (view_start[v + 1] - 1)] = moved.3;
+  }
+}
+
+vector[n_features] unit = prior_unit(tau[k], level, view_start);
+vector[keeps_chi * n_features] feature_df;
 old_variance = unit .* boost;
 if (keeps_chi) {
-  chi[k] = k == renewed ? chi_squares_rng(n_features, df + 1) : dealt_anew_rng(chi[k]);
-  xi = tail_partner(chi[k], loadings, old_variance, df);
+  feature_df = by_feature(df[k], view_start);
+  if (k == renewed) {
+    chi[k] = chi_squares_rng(df[k], view_start);
+  }
+  chi[k] = dealt_anew_rng(chi[k], view_start);
+  xi = tail_partner(chi[k], loadings, old_variance, feature_df);
 } else {
-  xi = tails_rng(loadings, old_variance, df);
+  xi = tails_rng(loadings, old_variance, most_df);
 }
 old_variance = old_variance .* xi;
+
+if (n_pathways > 0) {
+  matrix[2 + 2 * keeps_chi, n_features] terms = indicator_terms(evidence.1, evidence.2, loadings, unit, xi,
+                                                                feature_df);
+  active[k] = swaps_rng(active[k], prior_log_odds[k], neighbour_start, neighbour, pathway_start,
+                        slots.1, slots.2, base, terms);
+  active[k] = splits_rng(watched[k], active[k], prior_log_odds[k], neighbour_start, neighbour,
+                         pathway_start, slots.1, slots.2, base, terms);
+  // A kept draw follows a scan of every indicator, which gives its log odds.
+  int scans_all = sweeps_left % scan_period == 0;
+  tuple(array[n_pathways] int, vector[n_pathways]) scanned
+    = flips_rng(scans_all ? every_pathway : watched[k], active[k], prior_log_odds[k], pathway_start,
+                slots.1, slots.2, base, terms);
+  active[k] = scanned.1;
+  if (scans_all) {
+    log_odds[k] = scanned.2;
+  }
+
+  // A held loading has kept its value and its chi, so its xi follows its boost.
+  vector[n_features] new_boost = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
+  for (i in 1 : rows(feature_df)) {
+    if (new_boost[i] != boost[i] && is_held(evidence.1[i], evidence.2[i])) {
+      xi[i] = one_tail_partner(chi[k, i], loadings[i], unit[i] * new_boost[i], feature_df[i]);
+      old_variance[i] = unit[i] * new_boost[i] * xi[i];
+    }
+  }
+  boost = new_boost;
+}
 
 // With xi held and the loadings integrated out.
 if (learn_tau) {
   vector[n_features] relative = level .* boost .* xi;
   for (v in 1 : n_views) {
-    tau[k, v] = tau_rng(tau[k, v], tau_scale[v], element_range(evidence.1, view_start, v),
-                        element_range(evidence.2, view_start, v), element_range(relative, view_start, v));
+    tau[k, v] = tau_rng(tau[k, v], tau_prior_scale(tau_scale[v], df[k, v], most_df),
+                        element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
+                        element_range(relative, view_start, v));
   }
-  unit = prior_unit(tau[k], level, feature_view);
+  unit = prior_unit(tau[k], level, view_start);
 }
-unit = unit .* xi;
-if (n_pathways > 0) {
-  floors = evidence.2 ./ unit;
-  signal = evidence.1 .* evidence.1 ./ unit;
-  active[k] = swaps_rng(active[k], prior_log_odds[k], neighbour_start, neighbour, pathway_start,
-                        slots.1, slots.2, base, floors, signal, 0.0);
-  if (sweeps_left % scan_period == 0) {
-    tuple(array[n_pathways] int, vector[n_pathways]) scanned
-      = flips_rng(active[k], prior_log_odds[k], pathway_start, slots.1, slots.2, base, floors, signal, 0.0);
-    active[k] = scanned.1;
-    log_odds[k] = scanned.2;
-  }
-  boost = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
-}
-variance = unit .* boost;
+variance = unit .* boost .* xi;

@@ -23,7 +23,7 @@ if (!hard_constraint) {
   matrix[n_features, n_factors] unit;
   matrix[n_features, n_factors] boost;
   for (k in 1 : n_factors) {
-    unit[ : , k] = prior_unit(tau[k], level, feature_view);
+    unit[ : , k] = prior_unit(tau[k], level, view_start);
     boost[ : , k] = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
   }
   matrix[n_features, n_factors] variance = unit .* boost;
@@ -33,8 +33,13 @@ if (!hard_constraint) {
   for (k in 1 : n_factors) {
     grams[k] = whitened_gram(score_gram, score_sums, donor_size, donor_share[k]);
   }
-  tuple(matrix[n_factors, n_factors], real) mixed = mixing_rng(loadings, variance, df, grams,
-                                                               n_samples, step_size, n_leapfrog);
+  vector[n_views] largest;
+  for (v in 1 : n_views) {
+    largest[v] = max(element_range(squares, view_start, v)) / view_samples[v];
+  }
+  matrix[n_factors, n_factors] mass = mixing_mass(variance, tau, df, largest, view_start, n_samples);
+  tuple(matrix[n_factors, n_factors], real) mixed = mixing_rng(loadings, variance, df, view_start, mass,
+                                                               grams, n_samples, step_size, n_leapfrog);
   mixing_acceptance = mixed.2;
   matrix[n_factors, n_factors] undo = inverse(mixed.1)';
   loadings = times(loadings, mixed.1);
@@ -43,7 +48,7 @@ if (!hard_constraint) {
 
   if (uncertain_members && sweeps_left % scan_period == 0) {
     picked = membership_rng(picked, active, pathway_start, slot_start, entry_feature, entry_gain,
-                            entry_chance, loadings, unit, boost, df);
+                            entry_chance, loadings, unit, boost, df, feature_view);
     slots = slot_members(picked, entry_feature, entry_gain);
   }
 }
@@ -55,12 +60,16 @@ for (k in 1 : n_factors) {
   vector[n_features] loadings = coefficients[ : , n_effects + k];
   real c = 1;
   if (learn_tau) {
-    c = rescale_rng(n_views - n_samples, score_squares, dot_self(tau[k] ./ tau_scale), n_samples);
+    real grown = 0;
+    for (v in 1 : n_views) {
+      grown += square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df));
+    }
+    c = rescale_rng(n_views - n_samples, score_squares, 0, grown, n_samples);
     tau[k] *= c;
   } else if (hard_constraint) {
-    vector[n_features] variance = prior_unit(tau[k], level, feature_view)
+    vector[n_features] variance = prior_unit(tau[k], level, view_start)
                                   .* prior_boost(active[k], base, pathway_start, slots.1, slots.2);
-    vector[n_features] xi = tails_rng(loadings, variance, df);
+    vector[n_features] xi = tails_rng(loadings, variance, most_df);
     int n_free = 0;
     real grown = 0;
     for (i in 1 : n_features) {
@@ -69,7 +78,7 @@ for (k in 1 : n_factors) {
         grown += square(loadings[i]) / (variance[i] * xi[i]);
       }
     }
-    c = rescale_rng(n_free - n_samples, score_squares, grown, n_free + n_samples);
+    c = rescale_rng(n_free - n_samples, score_squares, 0, grown, n_free + n_samples);
   }
   coefficients[ : , n_effects + k] = c * loadings;
   predictors[ : , (n_effects + k) : (n_effects + k)] = scores / c;

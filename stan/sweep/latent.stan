@@ -1,16 +1,8 @@
 // The latent layer, some features at a time so that their means stay in cache.
 matrix[n_columns, 64] chunk = rep_matrix(0, n_columns, 64);
-matrix[n_rows, n_latent > 0 ? 64 : 0] means;
+matrix[n_rows, 64] means;
 int stretches = any_binary && sweeps_left % 2 == 0;
-matrix[n_columns, stretches * n_features] variances;
-for (k in 1 : (stretches * n_columns)) {
-  vector[n_features] variance = effect_variance;
-  if (k > n_effects) {
-    variance = prior_unit(tau[k - n_effects], level, feature_view)
-               .* prior_boost(active[k - n_effects], base, pathway_start, slots.1, slots.2);
-  }
-  variances[k] = variance';
-}
+#include sweep/variances.stan
 
 for (c in 1 : n_latent) {
   int i = latent_feature[c];
@@ -27,14 +19,12 @@ for (c in 1 : n_latent) {
   vector[n_rows] mean = means[ : , (c - 1) % 64 + 1];
   if (stretches && likelihood[v] == 2) {
     vector[n_columns] own = chunk[ : , (c - 1) % 64 + 1];
-    vector[n_columns] variance = variances[ : , i];
-    real stretch = stretch_rng(seen, mean, latent_center[c], row_has_view[v], own, variance, n_effects, df);
+    vector[n_columns] variance = to_vector(variances[ : , i]);
+    real stretch = stretch_rng(seen, mean, latent_center[c], row_has_view[v], own, variance, df[ : , v]);
     coefficients[i] = stretch * own';
     coefficients[i, 1] += (stretch - 1) * latent_center[c];
     mean = stretch * mean + (stretch - 1) * latent_center[c];
   }
-  vector[n_rows] cells = latent_cells_rng(seen, mean, noise[i], likelihood[v], latent_center[c],
-                                          log_size[v], row_has_view[v]);
-  latent[ : , c] = cells;
-  squares[i] = dot_self(cells);
+  latent[ : , c] = latent_cells_rng(seen, mean, noise[i], likelihood[v], latent_center[c], log_size[v],
+                                    row_has_view[v]);
 }

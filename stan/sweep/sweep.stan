@@ -1,14 +1,19 @@
 // One sweep. Stan's functions cannot change their arguments, so these steps hold the state and the
 // functions in updates/ hold the mathematics. `sweeps_left` counts down to the next kept draw.
-{
+if (n_latent > 0) {
 #include sweep/latent.stan
+}
+if (n_counted > 0) {
+#include sweep/counts/features.stan
 }
 {
 #include sweep/scores.stan
 }
-{
+for (cheap in 1 : n_repeats) {
+  {
 #include sweep/invariant_moves.stan
-}
-{
+  }
+  {
 #include sweep/columns.stan
+  }
 }

@@ -12,10 +12,11 @@ real probit_log_likelihood(vector outcome, vector predictor, array[] int present
   return sum_of_logs(chance);
 }
 
-// `variance` is each coefficient's squared prior scale. The first n_effects are normal.
+// `variance` is each coefficient's squared prior scale. The effects, which come first, are normal.
 real stretch_rng(vector outcome, vector mean, real center, array[] int present, vector coefficients,
-                 vector variance, int n_effects, real df) {
-  real log_c = std_normal_rng() * uniform_rng(0.05, 0.6);
+                 vector variance, array[] real df) {
+  int n_effects = rows(coefficients) - size(df);
+  real log_c = std_normal_rng() * uniform_rng(0.05, 0.6) * fmin(1, sqrt(200.0 / rows(mean)));
   real c = exp(log_c);
   vector[rows(mean)] predictor = mean + center;
   real log_ratio = -probit_log_likelihood(outcome, predictor, present);
@@ -24,7 +25,7 @@ real stretch_rng(vector outcome, vector mean, real center, array[] int present, 
   for (k in 1 : rows(coefficients)) {
     if (variance[k] > 0) {
       real stretched = c * coefficients[k] + (k == 1) * (c - 1) * center;
-      real tails = k > n_effects ? df : 0;
+      real tails = k > n_effects ? df[k - n_effects] : 0;
       log_ratio += log_c + loading_log_density(stretched, variance[k], tails)
                    - loading_log_density(coefficients[k], variance[k], tails);
     }

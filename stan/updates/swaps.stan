@@ -2,7 +2,7 @@
 // through a state with both or neither. The number of active pathways does not change.
 array[] int swaps_rng(array[] int was_active, vector prior_log_odds, array[] int neighbour_start,
                       array[] int neighbour, array[] int start, array[] int member, vector gain,
-                      vector base, vector floors, vector signal, real df) {
+                      vector base, matrix terms) {
   array[size(was_active)] int active = was_active;
   vector[rows(base)] boost = prior_boost(active, base, start, member, gain);
   int n_active = sum(active);
@@ -17,7 +17,7 @@ array[] int swaps_rng(array[] int was_active, vector prior_log_odds, array[] int
   for (turn in 1 : n_active) {
     int place = index_rng(n_active);
     int g = holder[place];
-    real lost = switch_evidence(start[g], start[g + 1] - 1, -1, member, gain, boost, floors, signal, df);
+    real lost = switch_evidence(start[g], start[g + 1] - 1, -1, member, gain, boost, terms);
     for (s in start[g] : (start[g + 1] - 1)) {
       boost[member[s]] -= gain[s];
     }
@@ -29,7 +29,7 @@ array[] int swaps_rng(array[] int was_active, vector prior_log_odds, array[] int
       int h = degree > 0 ? neighbour[neighbour_start[g] + index_rng(degree) - 1] : g;
       if (h != g && !active[h]) {
         real offered = prior_log_odds[h] + switch_evidence(start[h], start[h + 1] - 1, 1, member,
-                                                           gain, boost, floors, signal, df);
+                                                           gain, boost, terms);
         real log_hastings = log(degree * 1.0 / (neighbour_start[h + 1] - neighbour_start[h]));
         if (accept_rng(offered - held + log_hastings)) {
           g = h;

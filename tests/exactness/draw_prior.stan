@@ -23,7 +23,12 @@ for (i in 1 : n_features) {
 for (k in 1 : n_factors) {
   vector[n_features] boost = base;
   for (v in 1 : n_views) {
+    df[k, v] = learn_df ? uniform_rng(least_df ^ 4, most_df ^ 4) ^ 0.25 : most_df;
     tau[k, v] = learn_tau ? abs(normal_rng(0, tau_scale[v])) : tau_scale[v];
+    if (learn_df) {
+      tau[k, v] *= sqrt(most_df / df[k, v] * (1 + most_df) / (1 + df[k, v]))
+                   * (10 ^ (1 / most_df) - 1) / (10 ^ (1 / df[k, v]) - 1);
+    }
   }
   for (g in 1 : n_pathways) {
     active[k, g] = bernoulli_rng(inclusion[g, k]);
@@ -35,7 +40,7 @@ for (k in 1 : n_factors) {
   }
   for (i in 1 : n_features) {
     coefficients[i, n_effects + k] = tau[k, feature_view[i]] * sqrt(level[i] * boost[i])
-                                     * (df > 0 ? student_t_rng(df, 0, 1) : std_normal_rng());
+                                     * (heavy_tails ? student_t_rng(df[k, feature_view[i]], 0, 1) : std_normal_rng());
   }
   donor_share[k] = n_donors > 0 ? uniform_rng(0, 1) : 0;
   for (d in 1 : n_donors) {

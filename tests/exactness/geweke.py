@@ -8,22 +8,29 @@ from omicsprior._engine.output import read_block
 from omicsprior._engine.stan_json import document, encode
 from omicsprior._engine.target import make_target
 from tests.exactness.mutants import joint_program, mutant_number
-from tests.exactness.scenarios import SCAN_PERIODS, scenario
+from tests.exactness.scenarios import SCANS, scenario
 from tests.simulate import simulated
 
 
 def run_joint(
-    problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, scan_period=1
+    problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, scans=(1, None)
 ):
     """Every replicate's first and last state, interleaved, with its picks and data."""
+    scan_period, n_watched = scans
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
     # The driver redraws the data, so no part of them may be taken for zero.
     panels = layout.panels | {"panel_top": [1] * layout.panels["n_panels"]}
     panels["panel_bottom"] = [n_rows] * panels["n_panels"]
     target = make_target(
-        problem, layout, encode(layout.shapes | panels), prior, scan_period=scan_period
+        problem,
+        layout,
+        encode(layout.shapes | panels),
+        prior,
+        scan_period=scan_period,
+        n_repeats=1 + (scan_period == 4),
     )
+    watched = np.arange(problem.n_pathways)[:n_watched] + 1
     driver = {
         "mutant": mutant_number(mutant),
         "given_direct": layout.observations["direct"],
@@ -32,12 +39,15 @@ def run_joint(
         "hold_scores": int(scores is not None),
         "n_replicates": replicates,
         "n_cycles": cycles,
+        "n_watched": len(watched),
+        "watched": np.tile(watched, (problem.n_factors, 1)),
     }
-    text = cmdstan.printed(joint_program(), document(*target.parts, encode(driver)), seed)
-    states = read_block(text, target.sizes)
+    with cmdstan.printed(joint_program(), document(*target.parts, encode(driver)), seed) as file:
+        text = file.readlines()
+    states = read_block(text, target.sizes, 2 * replicates)
     lines = [
         line[6:].translate(bytes.maketrans(b"[],", b"   "))
-        for line in text.splitlines()
+        for line in text
         if line.startswith(b"extra")
     ]
     extra = np.array(b" ".join(lines).split(), float).reshape(len(lines), -1)
@@ -107,6 +117,11 @@ def statistics(problem, prior, layout, states):
         found[f"intercept in view {v}"] = np.tanh(states["effects"][:, part, 0]).mean(axis=1)
         found[f"tau in view {v}"] = np.log(states["scale"][:, v]).mean(axis=1)
         found[f"large tau in view {v}"] = _squashed(states["scale"][:, v]).mean(axis=1)
+        found[f"df in view {v}"] = states["df"][:, v].mean(axis=1)
+        found[f"tails by df in view {v}"] = np.mean(
+            _squashed(standard[:, part] / 3) * (states["df"][:, [v]] - 0.8 * min(prior.df, 99)),
+            axis=(1, 2),
+        )
     return found
 
 
@@ -120,7 +135,7 @@ def z_scores(name, *, replicates, cycles=12, mutant=None, seed=1):
         cycles=cycles,
         mutant=mutant,
         seed=seed,
-        scan_period=SCAN_PERIODS.get(name, 1),
+        scans=SCANS.get(name, (1, None)),
     )
     changes = {
         key: values[1::2] - values[::2]

@@ -22,13 +22,13 @@ transformed data {
 #include inputs/derived.stan
 }
 generated quantities {
-  int finished = 0;
   vector[n_entries] times_picked = rep_vector(0, n_entries);
   for (replicate in 1 : n_replicates) {
     matrix[n_rows, n_direct] direct = given_direct;
     matrix[n_rows, n_latent] outcome = given_outcome;
 #include sweep/state.stan
 #include draw_prior.stan
+#include sweep/fresh_chi.stan
     for (cycle in 0 : n_cycles) {
       int sweeps_left = n_cycles - cycle + 1;
       if (!hold_scores) {
@@ -47,6 +47,6 @@ generated quantities {
     }
   }
   print_column(times_picked);
-  print("picked[]");
-  finished = 1;
+  print("@[]");
+  print("finished");
 }

@@ -24,7 +24,8 @@ _MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
 SCENARIOS = {
     "default": ({"n_factors": 3}, {}),
     "normal tails": ({}, {"df": math.inf}),
-    "heavy tails": ({}, {"df": 2.5, "scale": 0.3}),
+    "fixed tails": ({}, {"df": 2.5, "least_df": math.inf, "scale": 0.3}),
+    "very heavy tails": ({"widths": (9, 3)}, {"df": 1.5, "least_df": 0.7, "scale": 0.1}),
     "fixed scale": ({"n_factors": 3}, {"learn_scale": False, "scale": [0.3, 0.6]}),
     "literal": (
         {},
@@ -37,6 +38,7 @@ SCENARIOS = {
     ),
     "rare scans": ({}, {}),
     "swaps alone": ({}, {"inclusion": np.array([[0.1], [0.2], [0.5], [0.4], [0.1]])}),
+    "splits alone": ({"sets": SETS[1::-1] + SETS[2:]}, {"inclusion": 0.4}),
     "no pathways": ({"sets": ()}, {}),
     "one factor": ({"n_factors": 1}, {}),
     "hard": ({}, {"base": _MEMBERS_ONLY, "gain": 2.0}),
@@ -51,16 +53,26 @@ SCENARIOS = {
         },
     ),
     "missing views": ({"absent": {0: [0, 1], 1: [3, 4, 5]}}, {}),
+    "missing views, fixed scale": (
+        {"absent": {0: [0, 1], 1: [3]}, "covariates": 1},
+        {"learn_scale": False},
+    ),
+    "missing views, donors": ({"absent": {0: [0, 1]}, "donors": 3}, {"df": math.inf}),
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
     "binary": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
     "counts": (
         {"likelihoods": ("counts", "gaussian"), "absent": {0: [1]}},
         {"scale": 0.25, "df": 8.0},
     ),
+    "counts with holes, donors": (
+        {"likelihoods": ("counts", "counts"), "holes": 0.15, "donors": 3, "covariates": 1},
+        {"scale": 0.25, "df": 8.0, "least_df": 5.0},
+    ),
     "covariates": ({"covariates": 2, "absent": {1: [0]}}, {}),
     "donors": ({"donors": 3, "covariates": 1}, {}),
     "compressed": ({"n_samples": 16}, {}),
 }
 
-# A scan of every indicator would hide what the swaps do.
-SCAN_PERIODS = {"rare scans": 4, "swaps alone": 1000}
+# The sweeps between scans of every indicator, and how many are watched between them. Flips would
+# hide what the swaps do.
+SCANS = {"rare scans": (4, 3), "swaps alone": (1000, 0), "splits alone": (1000, 1)}

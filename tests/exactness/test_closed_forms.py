@@ -10,7 +10,7 @@ from scipy import special, stats
 
 from tests.exactness.geweke import run_joint
 from tests.exactness.scenarios import SETS
-from tests.simulate import blank_problem, plain_prior
+from tests.simulate import blank_problem, plain_prior, upper_decile
 
 # The noise is held at 1 and the intercept at 0 by their priors.
 HELD = {"learn_scale": False, "noise_shape": 1e9, "noise_rate": 1e9, "effect_sd": np.array([1e-8])}
@@ -70,3 +70,27 @@ def test_indicator_probabilities_match_full_enumeration(df):
     assert abs(exact - inclusion).max() > 0.15
     assert states["active"].mean(axis=0).ravel() == pytest.approx(exact, abs=0.02)
     assert special.expit(states["log_odds"]).mean(axis=0).ravel() == pytest.approx(exact, abs=0.015)
+
+
+def test_learned_tails_match_quadrature():
+    """Over a grid of tau, df and each loading's variance, for estimates with two outliers."""
+    estimates = np.concatenate([stats.norm.ppf(np.arange(1, 29) / 29, scale=0.35), [3.0, -6.0]])
+    prior = {"learn_scale": True, "scale": 1.0, "least_df": 0.5}
+    states = final_states(estimates, (), 1500, 40, **prior)
+
+    df = np.geomspace(0.5, 4, 121)[1::2, None]
+    tau = np.geomspace(1e-4, 3, 150)
+    variance = np.geomspace(1e-10, 1e5, 300)
+    shape, rate = df[..., None] / 2, df[..., None] / 2 * tau[:, None] ** 2
+    mass = stats.invgamma.pdf(variance, shape, scale=rate) * variance
+    likelihood = (mass @ stats.norm.pdf(estimates, scale=np.sqrt(variance[:, None] + 0.1))).prod(-1)
+    stated = upper_decile(4) / upper_decile(df)
+    weight = likelihood * df**4 * tau * stats.halfnorm.pdf(tau, scale=stated)
+    weight /= weight.sum()
+
+    assert (weight * df).sum() < 2  # the prior's mean is 3.2
+    for name, grid in (("df", df), ("scale", tau)):
+        drawn, mean = np.log(states[name]), (weight * np.log(grid)).sum()
+        sd = np.sqrt((weight * (np.log(grid) - mean) ** 2).sum())
+        assert drawn.mean() == pytest.approx(mean, abs=0.1 * sd)
+        assert drawn.std() == pytest.approx(sd, rel=0.08)

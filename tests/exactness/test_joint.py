@@ -9,7 +9,7 @@ from tests.exactness.geweke import z_scores
 from tests.exactness.mutants import MUTANTS
 from tests.exactness.scenarios import SCENARIOS
 
-# About 700 statistics are looked at; by chance, one would pass this limit in 200 runs.
+# About 900 statistics are looked at; by chance, one would pass this limit in 200 runs.
 LIMIT = 4.5
 
 

@@ -1,3 +1,6 @@
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -37,6 +40,8 @@ def disagreement(problem, first, second):
 )
 def test_gibbs_agrees_with_nuts(name):
     problem, prior = scenario(name, n_samples=14)
+    # NUTS is very slow under the heaviest tails.
+    prior = replace(prior, least_df=max(prior.least_df, 3 if name == "default" else math.inf))
     problem, _ = simulated(problem, prior, 3)
     assert (
         disagreement(

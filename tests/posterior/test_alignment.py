@@ -26,6 +26,7 @@ def scrambled_chain(scores, loadings, rng, *, permute=True):
         "effects": np.zeros((DRAWS, P, 1)),
         "noise": np.ones((DRAWS, P)),
         "scale": 1 / abs(stretch),
+        "df": np.full(stretch.shape, 4.0),
         "log_odds": order[:, None] - 1.0,
         "raw_score_mean": raw.mean(axis=1),
         "raw_score_sd": raw.std(axis=1),

@@ -12,7 +12,6 @@ import pytest
 import omicsprior as op
 from omicsprior import _store
 from omicsprior._inputs import read_study
-from omicsprior._posterior.judgement import unconverged
 from omicsprior._store.format import portable
 from tests.summaries.hand_made import indicators, make_fit
 
@@ -265,22 +264,19 @@ def test_leading_genes_have_the_pathways_names_not_the_datas_ids(messy, monkeypa
     assert op.get.leading_genes(data)["feature"].tolist() == data.var_names[3:9].tolist()
 
 
-@pytest.mark.parametrize(
-    ("method", "marked", "converged"),
-    [("nuts", True, False), ("nuts", False, True), ("gibbs", True, True)],
-)
-def test_rotation_keeps_the_mark_of_divergences(messy, monkeypatch, method, marked, converged):
+@pytest.mark.parametrize("diverged", [True, False])
+def test_rotation_keeps_the_mark_of_divergences(messy, monkeypatch, diverged):
     def sample(problem, settings, sampling):
         rng = np.random.default_rng(0)
         fit = make_fit(problem, rng.normal(size=(problem.n_features, 2)), length=200)
         scores = fit.draws.scores + rng.normal(0, 0.1, fit.draws.scores.shape).astype(np.float32)
         fit = replace(fit, draws=replace(fit.draws, scores=scores))
-        yield "reference", replace(fit, convergence=unconverged(fit.convergence)) if marked else fit
+        yield "reference", fit.as_diverged() if diverged else fit
 
     monkeypatch.setattr("omicsprior.tl._analysis.sample", sample)
     blind = op.Prior(df=np.inf, learn_scale=False, scale=0.5)
-    op.tl.fit(messy, n_factors=2, prior=blind, method=method)
-    assert op.get.diagnostics(messy)["converged"].tolist() == [converged] * 2
+    op.tl.fit(messy, n_factors=2, prior=blind)
+    assert op.get.diagnostics(messy)["converged"].tolist() == [not diverged] * 2
 
 
 def test_the_fingerprint_is_stored(messy):

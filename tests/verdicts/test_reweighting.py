@@ -37,7 +37,8 @@ def exact_draws(df=4):
     rng = np.random.default_rng(0)
     draws = made_fit(rng, loadings=KNOWN, sd=0).draws
     active = [STATES[rng.choice(8, draws.active.shape[:2], p=exact(k, df=df))] for k in range(2)]
-    return replace(draws, active=np.stack(active, -1), scale=0 * draws.scale + 0.2)
+    tails = np.full_like(draws.df, df if np.isfinite(df) else 0)
+    return replace(draws, active=np.stack(active, -1), scale=0 * draws.scale + 0.2, df=tails)
 
 
 @pytest.mark.parametrize("df", [4, np.inf])

@@ -8,7 +8,7 @@ import numpy as np
 
 from omicsprior._arrays import Floats
 from omicsprior._engine.search.landscape import Landscape
-from omicsprior._engine.search.point import Point, tail_df
+from omicsprior._engine.search.point import Point
 from omicsprior._engine.search.step import ViewStep, step
 from omicsprior._model.prior_arrays import PriorArrays
 
@@ -65,7 +65,7 @@ def _best_turn(
         root, pull = each.root[-n_factors:], each.precision * each.fit.loadings
         uncertain = root @ (root * each.precision * each.fit.noise).T
         slope += each.fit.loadings @ pull.T + each.correlation[-n_factors:, -n_factors:] * uncertain
-        bend = each.precision - 2 / (tail_df(prior) + 1) * pull * pull
+        bend = each.precision - 2 / (each.fit.df[:, None] + 1) * pull * pull
         curvature += each.fit.second_moments @ bend.T
     coupling = n_features + n_samples
     curvature = curvature.clip(1)

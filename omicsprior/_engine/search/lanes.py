@@ -103,14 +103,15 @@ def best_modes(
     """The modes to start chains in (the best, then its rivals), and whether the best is confirmed.
 
     Lanes search until three have reached the same height, which confirms it, and for longer if
-    their first tries show many modes.
+    their first tries show several poor modes.
     """
     streams = np.random.default_rng(seed).spawn(N_LANES)
     firsts = [*hints, *[None] * N_LANES]
     lanes = thread_map(lambda i: Lane(land, prior, streams[i], firsts[i]), range(N_LANES))
     thread_map(Lane.try_again, lanes)
     heights = np.array([lane.heights for lane in lanes])
-    rugged = (heights < heights.max() - 3 * RIVAL_MARGIN).sum() > 1
+    poor = heights[heights < heights.max() - 3 * RIVAL_MARGIN]
+    rugged = poor.size > 0 and bool(np.ptp(poor) > _SAME_HEIGHT)
     # With hints, an earlier search has done the exploring.
     rugged, enough = (False, 2) if hints else (rugged, N_LANES - 1)
     for tries in range(_FIRST_TRIES, most_tries):

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from omicsprior._arrays import Floats
 from omicsprior._engine.search.ascent import climb, turned
 from omicsprior._engine.search.landscape import Landscape
-from omicsprior._engine.search.point import Point, tail_df
+from omicsprior._engine.search.point import Point
 from omicsprior._model.prior_arrays import PriorArrays
 
 _MOST_PATHWAYS = 12  # for each factor
@@ -23,17 +23,16 @@ def with_pathways(land: Landscape, prior: PriorArrays, point: Point) -> Point:
         point = _in_best_places(land, prior, point)
     inclusion = prior.inclusion.clip(_SURE, 1 - _SURE)
     log_odds = np.where(prior.inclusion > 0, np.log(inclusion / (1 - inclusion)), -np.inf)
-    ratio = _ratios(prior, point)
+    ratio, df = _ratios(prior, point)
     factors = np.arange(ratio.shape[1])
     active = prior.inclusion == 1
     for _ in range(_MOST_PATHWAYS):
         boost = 1 + prior.expected_gain @ active
-        best = np.where(active, -np.inf, log_odds + _rough_evidence(prior, ratio, boost)).argmax(
-            axis=0
-        )
+        rough = log_odds + _rough_evidence(prior, ratio, df, boost)
+        best = np.where(active, -np.inf, rough).argmax(axis=0)
         offered = np.zeros_like(active)
         offered[best, factors] = ~active[best, factors]
-        gain = _evidence(prior, ratio, boost, prior.expected_gain @ offered).sum(axis=0)
+        gain = _evidence(ratio, df, boost, prior.expected_gain @ offered).sum(axis=0)
         offered &= gain + log_odds[best, factors] > 0
         if not offered.any():
             break
@@ -47,27 +46,27 @@ def with_pathways(land: Landscape, prior: PriorArrays, point: Point) -> Point:
     return replace(point, active=active, height=point.height + log_odds[active].sum())
 
 
-def _ratios(prior: PriorArrays, point: Point) -> Floats:
-    """(features, factors) expected squared loadings over their prior scale without pathways."""
+def _ratios(prior: PriorArrays, point: Point) -> tuple[Floats, Floats]:
+    """(features, factors) expected squared loadings over their scale without pathways; and df."""
     parts = [fit.second_moments.T / fit.tau**2 for fit in point.views]
-    return np.vstack(parts) / prior.level[:, None].astype(np.float32)
+    df = np.repeat([fit.df for fit in point.views], list(map(len, parts)), axis=0)
+    return np.vstack(parts) / prior.level[:, None].astype(np.float32), df
 
 
-def _evidence(prior: PriorArrays, ratio: Floats, boost: Floats, gain: Floats | float) -> Floats:
-    df = tail_df(prior)
+def _evidence(ratio: Floats, df: Floats, boost: Floats, gain: Floats | float) -> Floats:
     return df / 2 * np.log1p(gain / boost) - (df + 1) / 2 * np.log1p(gain / (boost + ratio / df))
 
 
-def _rough_evidence(prior: PriorArrays, ratio: Floats, boost: Floats) -> Floats:
+def _rough_evidence(prior: PriorArrays, ratio: Floats, df: Floats, boost: Floats) -> Floats:
     """(pathways, factors), taking each member's evidence as proportional to its gain."""
     typical = float(np.median(abs(prior.gain[prior.gain != 0])))
-    return prior.expected_gain.T @ _evidence(prior, ratio, boost, typical) / typical
+    return prior.expected_gain.T @ _evidence(ratio, df, boost, typical) / typical
 
 
 def _in_best_places(land: Landscape, prior: PriorArrays, point: Point) -> Point:
     """When factors have priors of their own, put each where its pathways are expected."""
-    ratio = _ratios(prior, point)
-    evidence = _rough_evidence(prior, ratio, np.ones_like(ratio))[:, None, :]
+    ratio, df = _ratios(prior, point)
+    evidence = _rough_evidence(prior, ratio, df, np.ones_like(ratio))[:, None, :]
     inclusion = prior.inclusion.clip(_SURE, 1 - _SURE)[:, :, None]
     suits = np.logaddexp(np.log1p(-inclusion), np.log(inclusion) + evidence).sum(axis=0)
     order = linear_sum_assignment(suits, maximize=True)[1]
@@ -80,6 +79,7 @@ def _in_best_places(land: Landscape, prior: PriorArrays, point: Point) -> Point:
         np.ones(len(order), np.float32),
     )
     views = (
-        replace(fit, variances=fit.variances[columns], tau=fit.tau[order]) for fit in moved.views
+        replace(fit, variances=fit.variances[columns], tau=fit.tau[order], df=fit.df[order])
+        for fit in moved.views
     )
     return replace(moved, views=tuple(views), height=point.height)

@@ -14,6 +14,8 @@ from omicsprior._arrays import Bools, Floats
 from omicsprior._engine.search.landscape import Landscape
 from omicsprior._model.prior_arrays import PriorArrays
 
+_NORMAL_DF = 300.0  # near enough, without a second set of formulas
+
 
 @dataclass(frozen=True)
 class ViewFit:
@@ -22,6 +24,7 @@ class ViewFit:
     variances: Floats
     noise: Floats
     tau: Floats
+    df: Floats
     relative: Floats
     """(factors or 1, features) squared prior scale over tau^2."""
 
@@ -45,11 +48,6 @@ class Point:
     active: Bools | None = None
 
 
-def tail_df(prior: PriorArrays) -> float:
-    """Normal tails, near enough, without a second set of formulas."""
-    return min(prior.df, 300.0)
-
-
 def point_at(land: Landscape, prior: PriorArrays, scores: Floats) -> Point:
     """A start from scores alone, with every factor free to appear in every view."""
     n_factors = scores.shape[1]
@@ -67,6 +65,8 @@ def point_at(land: Landscape, prior: PriorArrays, scores: Floats) -> Point:
         typical = math.sqrt((slab.squares.mean() + prior.noise_rate) / slab.n_samples) / 5
         tau = np.full(n_factors, typical if prior.learn_scale else scale, np.float32)
         relative = prior.level[None, slab.features].astype(np.float32)
-        views.append(ViewFit(coefficients, np.diag(inverse)[:, None] * noise, noise, tau, relative))
+        df = np.full(n_factors, min(prior.df, _NORMAL_DF), np.float32)
+        variances = np.diag(inverse)[:, None] * noise
+        views.append(ViewFit(coefficients, variances, noise, tau, df, relative))
     certain = np.zeros((len(land.pattern_rows), n_factors, n_factors))
     return Point(scores, certain, tuple(views))

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import digamma, gammaln
 
 from omicsprior._arrays import Floats
 from omicsprior._engine.search.landscape import Landscape, Slab
-from omicsprior._engine.search.point import Point, ViewFit, tail_df
+from omicsprior._engine.search.point import Point, ViewFit
 from omicsprior._model.prior_arrays import PriorArrays
 
 
@@ -66,8 +67,8 @@ def _view_step(
 ) -> ViewStep:
     n_columns, n_features = products.shape
     factors = slice(n_columns - len(fit.tau), None)
-    df = tail_df(prior)
-    spread = (df * fit.tau**2)[:, None] * fit.relative
+    df = fit.df[:, None]
+    spread = df * fit.tau[:, None] ** 2 * fit.relative
     precision = np.full_like(products, prior.effect_sd[v] ** -2)
     precision[factors] = (df + 1) / (spread + fit.second_moments)
 
@@ -88,24 +89,43 @@ def _view_step(
     noise = (prior.noise_rate + residual.clip(0) / 2) / shape
 
     squares = np.square(means[factors])
+    tails = np.log1p((squares + variances[factors]) / spread).sum(axis=1, dtype=float)
     height = (
         n_columns / 2 * _total(np.log(fit.noise))
         - shape * _total(np.log(noise))
         + _total(np.log(root))
         - n_features * (np.linalg.slogdet(coupling)[1] / 2 + _total(np.log(fit.tau)))
         - _total(np.log(fit.relative)) * len(fit.tau) / len(fit.relative) / 2
-        - (df + 1) / 2 * _total(np.log1p((squares + variances[factors]) / spread))
+        + _total(n_features * _log_t_constant(fit.df) - (fit.df + 1) / 2 * tails)
     )
-    tau = fit.tau
+    tau, new_df = fit.tau, fit.df
     if learn_scale:
         # MacKay's update, kept above the size that the data cannot tell from zero.
         used = np.einsum("ki,ki->k", squares, precision[factors])
         determined = n_features - np.einsum("ki,ki->k", variances[factors], precision[factors])
         floor = 0.3 * np.sqrt(np.median(noise[::7]) / slab.n_samples) * n_features**-0.25
         tau = (tau * np.sqrt(used / determined.clip(1e-3)).clip(0.5, 2)).clip(floor)
+        if prior.learn_df:
+            pulled = (used + n_features - determined) / n_features
+            new_df = _better_df(fit.df, tails / n_features, pulled).clip(prior.least_df, prior.df)
     information = (means / noise) @ means.T + correlation * overlap
-    fit = ViewFit(means, variances, noise, tau.astype(np.float32), fit.relative)
+    fit = ViewFit(means, variances, noise, tau.astype(np.float32), new_df, fit.relative)
     return ViewStep(fit, height, information, precision[factors], root, correlation)
+
+
+def _log_t_constant(df: Floats) -> Floats:
+    half = df.astype(float) / 2
+    return gammaln(half + 0.5) - gammaln(half) - np.log(half) / 2
+
+
+def _better_df(df: Floats, tails: Floats, pulled: Floats) -> Floats:
+    """A scoring step on log(df), whose information is about 1 / (1 + df) a loading.
+
+    With r a squared loading over df times its squared scale, `tails` is the mean of log(1 + r) and
+    `pulled` that of (df + 1) r / (1 + r).
+    """
+    slope = (df * (digamma((df + 1) / 2) - digamma(df / 2) - tails) + pulled - 1) / 2
+    return (df * np.exp((slope * (1 + df)).clip(-0.2, 0.2))).astype(np.float32)
 
 
 def _total(values: Floats) -> float:

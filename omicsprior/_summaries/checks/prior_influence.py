@@ -6,6 +6,8 @@ import pandas as pd
 from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
+from omicsprior._posterior.draws import Draws
+from omicsprior._summaries.chains import main_mode_mean
 from omicsprior._summaries.labels import Labels, grid, rows
 from omicsprior._summaries.summary import Loadings, Summary, normal_beyond
 
@@ -13,9 +15,9 @@ DOMINATED = 0.5
 """The prior's share of a loading's posterior precision above which it outweighs the data."""
 
 
-def prior_precision(loadings: Loadings, squared_scale: Floats, df: float) -> Floats:
+def prior_precision(loadings: Loadings, squared_scale: Floats, df: Floats) -> Floats:
     """Under t tails the prior loosens for large loadings: its mean precision given the loading."""
-    if np.isinf(df):
+    if not df.all():
         return 1 / np.maximum(squared_scale, 1e-20)
     return (df + 1) / np.maximum(df * squared_scale + loadings.mean**2 + loadings.sd**2, 1e-20)
 
@@ -30,15 +32,16 @@ def relevance_under(loadings: Loadings, used: Floats, other: Floats) -> Floats:
 
 
 def prior_influence_tables(
-    problem: Problem, prior: PriorArrays, summary: Summary, scale: Floats, labels: Labels
+    problem: Problem, prior: PriorArrays, summary: Summary, draws: Draws, labels: Labels
 ) -> dict[str, pd.DataFrame]:
-    """`scale` is the (views, factors) posterior mean of tau."""
-    loadings, tau_squared = summary.loadings, scale[problem.feature_view] ** 2
+    loadings = summary.loadings
+    tau_squared = main_mode_mean(draws.scale, summary.mode)[problem.feature_view] ** 2
+    df = main_mode_mean(draws.df, summary.mode)[problem.feature_view]
     inside = tau_squared * prior.relative_variance(summary.pathways.probability)
-    used = prior_precision(loadings, inside, prior.df)
+    used = prior_precision(loadings, inside, df)
     share = np.minimum(used * loadings.sd**2, 1)
     without = relevance_under(
-        loadings, used, prior_precision(loadings, tau_squared * prior.level[:, None], prior.df)
+        loadings, used, prior_precision(loadings, tau_squared * prior.level[:, None], df)
     )
     relevant = loadings.p_relevant > 0.9
     driven = relevant & (without <= 0.5)

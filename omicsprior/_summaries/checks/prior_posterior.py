@@ -7,8 +7,9 @@ from scipy.special import ndtri
 from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
+from omicsprior._model.tails import draw_df, tau_prior_scale
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import TAILS, pooled, spaced
+from omicsprior._summaries.chains import TAILS, main_mode_mean, pooled, spaced
 from omicsprior._summaries.labels import Labels, grid
 from omicsprior._summaries.loadings import interval
 
@@ -21,7 +22,8 @@ def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
     tau = interval(draws.scale / draws.raw_score_sd[:, :, None], fit.convergence.mode)
     levels = np.array([TAILS[0], 0.5, TAILS[1]])
     half_normal = ndtri((1 + levels) / 2) if prior.learn_scale else np.ones(3)
-    stated = np.broadcast_to(prior.scale[:, None], tau.mean.shape)
+    df = main_mode_mean(draws.df, fit.convergence.mode)
+    stated = tau_prior_scale(prior, df)
     lower, median, upper = np.multiply.outer(half_normal, stated)
     return grid(
         labels.views,
@@ -32,6 +34,7 @@ def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
         prior_lower=lower,
         prior_median=median,
         prior_upper=upper,
+        df=np.where(df > 0, df, np.inf),
     )
 
 
@@ -63,6 +66,8 @@ def _prior_loadings(
     gain = prior.expected_gain[features] @ active
     variance = prior.level[features, None] * (prior.base[features, None] + gain)
     shape = variance.shape
-    tau = prior.scale[view] * (abs(rng.normal(size=shape)) if prior.learn_scale else 1)
-    unit = rng.normal(size=shape) if np.isinf(prior.df) else rng.standard_t(prior.df, shape)
+    df = draw_df(prior, (len(features), 1, _N_PRIOR_DRAWS), rng)
+    tau = tau_prior_scale(prior, df)[:, view]
+    tau *= abs(rng.normal(size=shape)) if prior.learn_scale else 1
+    unit = rng.standard_t(df[:, 0]) if df.all() else rng.normal(size=shape)
     return tau * np.sqrt(variance) * unit
