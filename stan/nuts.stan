@@ -73,7 +73,7 @@ parameters {
   matrix[n_features, n_effects] effects;
   vector<lower=0>[n_features] free_noise; // unused in a binary view
   matrix<lower=0>[n_views, learn_tau * n_factors] learned_tau;
-  matrix<lower=learn_df ? least_df : -1, upper=most_df>[n_views, learn_df * n_factors] learned_df;
+  matrix<lower=(learn_df ? least_df : -1), upper=most_df>[n_views, learn_df * n_factors] learned_df;
   vector<lower=0, upper=1>[n_donors > 0 ? n_factors : 0] donor_share;
   matrix[n_donors, n_factors] donor_effects; // in units of sqrt(donor_share)
   vector[count_start[n_features + 1] - 1] count_residuals; // in units of sqrt(noise)

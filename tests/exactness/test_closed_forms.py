@@ -33,7 +33,7 @@ def final_states(estimates, sets, replicates, cycles, **prior):
     ],
 )
 def test_a_loading_under_weak_and_strong_shrinkage(tau, precision, variance, mean, sd, interval):
-    states = final_states(np.full(2000, 0.8), (), 500, 12, scale=tau, df=math.inf)
+    states = final_states(np.full(2000, 0.8), (), 500, 20, scale=tau, df=math.inf)
     draws = states["loadings"].astype(float).ravel()
     assert draws.mean() == pytest.approx(mean, abs=0.001)
     assert draws.std() == pytest.approx(sd, abs=0.001)
