@@ -22,7 +22,10 @@ def modes(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) -> 
 
 
 def scales(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) -> pd.DataFrame:
-    """Posterior and prior of tau, the scale of a `view`'s loadings on a `factor`; and `df`."""
+    """Posterior and prior of tau, the scale of a `view`'s loadings on a `factor`.
+
+    `df` is the posterior mean of their degrees of freedom. The prior's columns are given that `df`.
+    """
     return one_setting(opened(data, key), "scales", setting)
 
 
