@@ -14,11 +14,10 @@ functions {
     return weights;
   }
 
+  // Without the t density's constant, which is the same in every configuration.
   real loadings_lpdf(vector loadings, vector variance, vector df) {
-    if (sum(df) > 0) {
-      return student_t_lpdf(loadings | df, 0, sqrt(variance));
-    }
-    return normal_lpdf(loadings | 0, sqrt(variance));
+    vector[rows(df)] ratio = square(loadings) ./ variance;
+    return -0.5 * (sum(log(variance)) + (sum(df) > 0 ? dot_product(df + 1, log1p(ratio ./ df)) : sum(ratio)));
   }
 }
 data {
@@ -94,6 +93,8 @@ model {
       learned_tau[v, k] ~ normal(0, tau_prior_scale(tau_scale[v], df[v, k], most_df));
       if (learn_df) {
         target += df_log_prior(df[v, k]) - log(df[v, k]);
+        target += (view_start[v + 1] - view_start[v])
+                  * (lgamma((df[v, k] + 1) / 2) - lgamma(df[v, k] / 2) - log(df[v, k]) / 2);
       }
     }
     vector[n_features] own_df = by_feature(df[ : , k], view_start);
