@@ -36,7 +36,7 @@ generated quantities {
     // The start has been rounded.
     for (k in 1 : n_factors) {
       for (v in 1 : n_views) {
-        df[k, v] = fmin(most_df, fmax(least_df, start_df[k, v]));
+        df[k, v] = fmin(most_df, fmax(least_df[v], start_df[k, v]));
       }
     }
     active = start_active;

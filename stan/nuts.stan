@@ -72,14 +72,19 @@ parameters {
   matrix[n_features, n_effects] effects;
   vector<lower=0>[n_features] free_noise; // unused in a binary view
   matrix<lower=0>[n_views, learn_tau * n_factors] learned_tau;
-  matrix<lower=(learn_df ? least_df : -1), upper=most_df>[n_views, learn_df * n_factors] learned_df;
+  matrix<lower=(learn_df ? min(least_df) : -1), upper=most_df>[n_views, learn_df * n_factors] learned_df;
   vector<lower=0, upper=1>[n_donors > 0 ? n_factors : 0] donor_share;
   matrix[n_donors, n_factors] donor_effects; // in units of sqrt(donor_share)
   vector[count_start[n_features + 1] - 1] count_residuals; // in units of sqrt(noise)
 }
 transformed parameters {
   matrix[n_views, n_factors] tau = learn_tau ? learned_tau : rep_matrix(tau_scale, n_factors);
-  matrix[n_views, n_factors] df = learn_df ? learned_df : rep_matrix(most_df, n_views, n_factors);
+  matrix[n_views, n_factors] df = rep_matrix(most_df, n_views, n_factors);
+  for (v in 1 : n_views) {
+    if (least_df[v] < most_df) {
+      df[v] = learned_df[v];
+    }
+  }
 }
 model {
   for (k in 1 : n_factors) {
@@ -91,7 +96,7 @@ model {
     }
     for (v in 1 : (learn_tau * n_views)) {
       learned_tau[v, k] ~ normal(0, tau_prior_scale(tau_scale[v], df[v, k], most_df));
-      if (learn_df) {
+      if (least_df[v] < most_df) {
         target += df_log_prior(df[v, k]) - log(df[v, k]);
         target += (view_start[v + 1] - view_start[v])
                   * (lgamma((df[v, k] + 1) / 2) - lgamma(df[v, k] / 2) - log(df[v, k]) / 2);

@@ -84,7 +84,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         if prior.learn_scale:
             inits["learned_tau"] = starts[c]["scale"]
         if prior.learn_df:
-            inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.least_df + prior.df)
+            inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.lowest_df.min() + prior.df)
         seed = derived_seed(sampling.seed, name, c)
         variables = workers.run(NutsChain(target.parts, inits, iterations, seed, workers.tag))
         workers.advance(iterations)

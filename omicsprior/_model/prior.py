@@ -45,7 +45,7 @@ class Prior:
     df
         Degrees of freedom of the loadings. `math.inf` gives normal tails.
     learn_df
-        Let each view and factor have heavier tails than `df` where its loadings call for them.
+        Let each Gaussian view and factor have heavier tails than `df` if its loadings ask for them.
         Normal tails, a fixed scale and the hard constraint keep `df` as it is.
     weights
         A multiplier on each pathway's effect: a number, or a mapping from pathway to number.

@@ -43,15 +43,20 @@ class PriorArrays:
     """The degrees of freedom or, where they are learned, the most that they can be."""
     effect_sd: Floats
     """(views,) prior standard deviation of the intercept and covariate effects."""
-    least_df: float = math.inf
-    """Below `df`, it lets each view and factor learn its own degrees of freedom, down to this."""
+    least_df: Floats | float = math.inf
+    """(views,) where this is below `df`, each factor learns its degrees of freedom down to it."""
     noise_shape: float = 1.0
     noise_rate: float = 0.1
     """Residual variances are InvGamma(noise_shape, noise_rate)."""
 
     @property
     def learn_df(self) -> bool:
-        return self.least_df < self.df
+        return bool(np.any(self.least_df < self.df))
+
+    @cached_property
+    def lowest_df(self) -> Floats:
+        """(views,) `df` itself in a view that does not learn it."""
+        return np.minimum(self.least_df, np.full(len(self.scale), self.df))
 
     @cached_property
     def first_entry(self) -> Ints:

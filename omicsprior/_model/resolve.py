@@ -49,7 +49,7 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
         scale=by_view(prior.scale, problem, "scale"),
         learn_scale=prior.learn_scale,
         df=prior.df,
-        least_df=LEAST_DF if prior.tails_are_learned else math.inf,
+        least_df=_least_df(prior, problem),
         effect_sd=_effect_sd(problem),
     )
 
@@ -165,6 +165,12 @@ def _by_factor(value: object, n_factors: int) -> Floats:
             "factors. Give one for each factor, or a single number."
         )
     return numbers
+
+
+def _least_df(prior: Prior, problem: Problem) -> Floats:
+    """Binary values and zero counts put no upper bound on a loading, so there the tails must."""
+    gaussian = np.array([view.likelihood == "gaussian" for view in problem.views])
+    return np.where(gaussian & prior.tails_are_learned, LEAST_DF, math.inf)
 
 
 def _effect_sd(problem: Problem) -> Floats:

@@ -28,11 +28,15 @@ def tau_prior_scale(prior: PriorArrays, df: Floats) -> Floats:
     return prior.scale[:, None] * narrowing
 
 
-def draw_df(prior: PriorArrays, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+def draw_df(
+    prior: PriorArrays, view: int, shape: tuple[int, ...], rng: np.random.Generator
+) -> Floats:
     """Coded degrees of freedom from their prior."""
     if not prior.learn_df:
         return np.full(shape, coded_df(prior.df), float)
-    return rng.uniform(prior.least_df**DF_POWER, prior.df**DF_POWER, shape) ** (1 / DF_POWER)
+    return rng.uniform(prior.lowest_df[view] ** DF_POWER, prior.df**DF_POWER, shape) ** (
+        1 / DF_POWER
+    )
 
 
 def _upper_decile(df: Floats | float) -> Floats:

@@ -137,7 +137,7 @@ def _prior(results: Results) -> Iterator[str]:
 
 def _tails(prior: Prior) -> str:
     if prior.tails_are_learned:
-        return f"degrees of freedom learned, at most {prior.df:g}"
+        return f"{prior.df:g} degrees of freedom, or fewer where learned in Gaussian views"
     return f"{prior.df:g} degrees of freedom"
 
 

@@ -58,7 +58,7 @@ for (kind in likelihood) {
 }
 
 int heavy_tails = most_df > 0;
-int learn_df = least_df < most_df;
+int learn_df = min(least_df) < most_df;
 
 array[n_views + 1] int view_latent_start = rep_array(1, n_views + 1);
 for (i in latent_feature) {

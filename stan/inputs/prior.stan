@@ -16,7 +16,7 @@ vector<lower=0>[n_features] level;
 vector<lower=0>[n_views] tau_scale;
 int<lower=0, upper=1> learn_tau;
 real<lower=0> most_df;  // zero stands for normal tails
-real<lower=0> least_df; // df is learned where this is the smaller
+vector<lower=0>[n_views] least_df; // df is learned where this is the smaller
 vector<lower=0>[n_views] effect_sd;
 real<lower=0> noise_shape;
 real<lower=0> noise_rate;

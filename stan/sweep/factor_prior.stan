@@ -5,10 +5,13 @@ vector[n_features] boost = prior_boost(active[k], base, pathway_start, slots.1, 
 if (learn_df && k == renewed) {
   vector[n_features] relative = level .* boost;
   for (v in 1 : n_views) {
+    if (least_df[v] == most_df) {
+      continue;
+    }
     tuple(real, real, vector[view_start[v + 1] - view_start[v]]) moved
       = tail_weight_rng(tau[k, v], df[k, v], element_range(loadings, view_start, v),
                         element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
-                        element_range(relative, view_start, v), tau_scale[v], least_df, most_df);
+                        element_range(relative, view_start, v), tau_scale[v], least_df[v], most_df);
     tau[k, v] = moved.1;
     df[k, v] = moved.2;
     loadings[view_start[v] : (view_start[v + 1] - 1)] = moved.3;

@@ -23,7 +23,7 @@ for (i in 1 : n_features) {
 for (k in 1 : n_factors) {
   vector[n_features] boost = base;
   for (v in 1 : n_views) {
-    df[k, v] = learn_df ? uniform_rng(least_df ^ 4, most_df ^ 4) ^ 0.25 : most_df;
+    df[k, v] = least_df[v] < most_df ? uniform_rng(least_df[v] ^ 4, most_df ^ 4) ^ 0.25 : most_df;
     tau[k, v] = learn_tau ? abs(normal_rng(0, tau_scale[v])) : tau_scale[v];
     if (learn_df) {
       tau[k, v] *= sqrt(most_df / df[k, v] * (1 + most_df) / (1 + df[k, v]))

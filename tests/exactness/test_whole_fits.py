@@ -45,7 +45,9 @@ def test_gibbs_agrees_with_nuts(name):
     problem, _ = simulated(problem, prior, 3)
     assert (
         disagreement(
-            problem, fit(problem, prior), fit(problem, prior, method="nuts", max_sweeps=1000, n_jobs=2)
+            problem,
+            fit(problem, prior),
+            fit(problem, prior, method="nuts", max_sweeps=1000, n_jobs=2),
         )
         < 4
     )

@@ -8,6 +8,7 @@ from omicsprior import Prior
 from omicsprior._model.data_scales import data_scales
 from omicsprior._model.problem import Annotation, Problem, View
 from omicsprior._model.resolve import default_inclusion, resolve
+from tests.simulate import blank_problem, plain_prior, simulated
 
 CONFIDENCE = np.zeros((9, 2))
 CONFIDENCE[[0, 1, 3], 0], CONFIDENCE[[1, 4], 1] = [1, 0.5, 0.8], [0.25, 1]
@@ -170,3 +171,11 @@ def test_the_scale_of_other_likelihoods_is_on_their_latent_layer(likelihood):
     found = data_scales(problem_of(view(values.astype(float), likelihood=likelihood)))
     assert found.loading[0] == pytest.approx(0.4, rel=0.25)
     assert np.all(found.level == 1)
+
+
+def test_only_gaussian_views_learn_their_tails():
+    problem = blank_problem(12, (4, 4, 4), 2, likelihoods=("binary", "gaussian", "counts"))
+    problem, _ = simulated(problem, plain_prior(problem), 0)
+    assert resolve(Prior(), problem).lowest_df.tolist() == [4, 0.25, 4]
+    for fixed in (Prior(learn_df=False), Prior(learn_scale=False), Prior(df=np.inf)):
+        assert not resolve(fixed, problem).learn_df

@@ -66,7 +66,7 @@ def _prior_loadings(
     gain = prior.expected_gain[features] @ active
     variance = prior.level[features, None] * (prior.base[features, None] + gain)
     shape = variance.shape
-    df = draw_df(prior, (len(features), 1, _N_PRIOR_DRAWS), rng)
+    df = draw_df(prior, view, (len(features), 1, _N_PRIOR_DRAWS), rng)
     tau = tau_prior_scale(prior, df)[:, view]
     tau *= abs(rng.normal(size=shape)) if prior.learn_scale else 1
     unit = rng.standard_t(df[:, 0]) if df.all() else rng.normal(size=shape)
