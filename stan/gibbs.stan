@@ -24,6 +24,7 @@ data {
 }
 transformed data {
 #include inputs/derived.stan
+#include inputs/unpacked.stan
 }
 generated quantities {
   {
@@ -51,8 +52,11 @@ generated quantities {
       int n_sweeps = draw == 0 ? n_warmup : thin;
       for (done in 1 : n_sweeps) {
         int sweeps_left = n_sweeps - done;
+        // A scattered start has loadings far outside their prior. The moves along the likelihood's
+        // ridges would mend that by throwing the scores into another mode, so they wait.
+        int settled = draw > 0 || done > min(20, n_sweeps %/% 4);
 #include sweep/sweep.stan
-        if (draw == 0) {
+        if (draw == 0 && settled) {
           // Only warm-up tunes the step, in ever finer corrections.
           real rate = 0.03 + 0.3 * square(sweeps_left * 1.0 / n_sweeps);
           step_size = fmin(1.2, step_size * exp(rate * (mixing_acceptance - 0.75)));

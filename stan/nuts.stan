@@ -27,6 +27,7 @@ data {
 }
 transformed data {
 #include inputs/derived.stan
+#include inputs/unpacked.stan
   int n_configurations = to_int(2 ^ n_pathways);
   array[n_configurations, n_pathways] int configuration;
   matrix[n_features, n_configurations] boost;

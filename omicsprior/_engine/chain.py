@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from omicsprior._arrays import Floats
 from omicsprior._engine.blocks import Block, derived_seed
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import Round
 from omicsprior._engine.scores import sample_scores
 from omicsprior._engine.stan_json import encode
 from omicsprior._engine.target import Target
+from omicsprior._engine.watching import watch_data
 from omicsprior._engine.workers import Workers
 from omicsprior._posterior.variance import score_rows
 
@@ -26,7 +26,6 @@ _STATE = (
     "step_size",
 )
 _GLIMPSES = 12
-_WATCHED = 96  # pathways of each factor
 _WHOLE_BLOCK = ("picked", "times_picked")
 
 
@@ -44,12 +43,6 @@ def start_data(state: Arrays, has_donors: bool) -> dict[str, Any]:
         "start_picked": state["picked"],
         "start_step_size": float(state["step_size"]),
     }
-
-
-def watch_data(log_odds: Floats) -> dict[str, Any]:
-    """Each factor's most promising pathways, from (draw, pathways, factors) log odds."""
-    watched = np.sort(np.argsort(-log_odds.max(axis=0).T, kind="stable")[:, :_WATCHED]) + 1
-    return {"n_watched": watched.shape[1], "watched": watched}
 
 
 def last_state(block: Arrays) -> Arrays:

@@ -24,9 +24,13 @@ from omicsprior._resources import source_folder
 
 logger = logging.getLogger("omicsprior")
 
-# Eigen allocates differently under AVX2 than in CmdStan's prebuilt object file. Renaming it keeps
-# the linker from mixing the two. NUTS passes Eigen vectors between them, so it cannot have AVX2.
-_AVX2 = "-mavx2 -mfma -DEigen=EigenAvx2"
+# The best first, each with the CPU features that it needs. Eigen allocates differently under them
+# than in CmdStan's prebuilt object file, so it is renamed to keep the linker from mixing the two.
+# NUTS passes Eigen vectors between them, so it is always portable.
+_LEVELS = {
+    "avx512": ({"AVX512_SKX"}, "-mavx512f -mavx512dq -mavx512vl -mfma -DEigen=EigenAvx"),
+    "avx2": ({"AVX2", "FMA3"}, "-mavx2 -mfma -DEigen=EigenAvx"),
+}
 _FLAGS = "-fno-math-errno -DEIGEN_NO_DEBUG"
 _ONE_ITERATION = (
     *("method=sample", "algorithm=fixed_param", "num_samples=1", "num_warmup=0"),
@@ -67,9 +71,9 @@ def toolchain_path() -> str:
     return os.pathsep.join([*own, os.environ.get("PATH", "")])
 
 
-def has_avx2() -> bool:
+def cpu_features() -> set[str]:
     features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
-    return bool(features.get("AVX2") and features.get("FMA3"))
+    return {name for name, present in features.items() if present}
 
 
 @cache
@@ -83,17 +87,19 @@ def source_digest(sources: Path = _SOURCES) -> str:
 def executable(name: str, *, portable: bool = False, sources: Path = _SOURCES) -> Path:
     """The compiled program, built on first use.
 
-    A CPU with AVX2 gets a build of its own, and uses the `portable` one only when the cache has
-    that alone. So nodes with different CPUs can share a cache.
+    A CPU takes the best build in the cache that it can run, and else compiles the best for itself,
+    or the `portable` one. So nodes with different CPUs can share a cache.
     """
-    built_by = f"{cmdstan_folder()} {version()} {_FLAGS} {_AVX2} {source_digest(sources)}"
+    flags = [_FLAGS, *(own for _, own in _LEVELS.values())]
+    built_by = f"{cmdstan_folder()} {version()} {flags} {source_digest(sources)}"
     folder = cache_folder("stan") / hashlib.sha256(built_by.encode()).hexdigest()[:16]
-    levels = {"avx2": _AVX2} if has_avx2() and not portable and name != "nuts" else {}
+    usable = set() if portable or name == "nuts" else cpu_features()
+    levels = {level: own for level, (needed, own) in _LEVELS.items() if needed <= usable}
     levels["portable"] = ""
     suffix = cmdstanpy.utils.EXTENSION
     builds = {
-        folder / f"{name}_{sys.platform}_{platform.machine()}_{level}{suffix}": flags
-        for level, flags in levels.items()
+        folder / f"{name}_{sys.platform}_{platform.machine()}_{level}{suffix}": own
+        for level, own in levels.items()
     }
     target = next((path for path in builds if path.exists()), next(iter(builds)))
     if not target.exists():

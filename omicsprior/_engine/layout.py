@@ -12,16 +12,17 @@ from omicsprior._model.missing import needs_latent_layer, sample_patterns
 from omicsprior._model.problem import Problem
 
 _LIKELIHOOD_CODE = {"gaussian": 1, "binary": 2, "counts": 3}
-_PANEL_WIDTH = 128
+_PANEL_WIDTH = 96  # a multiple of the rows that Eigen multiplies at once
 
 
 @dataclass(frozen=True)
 class Layout:
     shapes: dict[str, Any]
     """The variables of stan/inputs/shapes.stan."""
-    observations: dict[str, Any]
-    """Those of stan/inputs/observations.stan."""
-    panels: dict[str, Any]
+    direct: Floats
+    """(rows, features) the complete Gaussian features, with zeros in rows that lack the view."""
+    outcome: Floats
+    """(rows, features) the others."""
     sample_row: Ints | None
     """Each sample's row; None once samples have been compressed."""
     center: Floats
@@ -75,9 +76,23 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
         "latent_center": np.concatenate([view.center for view in problem.views])[latent],
         "log_size": log_size,
     }
-    observations = {"direct": direct, "outcome": values[:, latent]}
-    panels = _panels(direct, np.bincount(problem.feature_view, ~latent).astype(int))
-    return Layout(shapes, observations, panels, sample_row, design[:, 0])
+    shapes |= _panels(direct, np.bincount(problem.feature_view, ~latent).astype(int))
+    return Layout(shapes, direct, values[:, latent], sample_row, design[:, 0])
+
+
+def observations(layout: Layout) -> dict[str, Any]:
+    """The variables of stan/inputs/observations.stan. Every block parses them, so the zeros outside
+    the panels are left out."""
+    shapes = layout.shapes
+    panels = zip(
+        pairwise(shapes["panel_start"]), shapes["panel_top"], shapes["panel_bottom"], strict=True
+    )
+    parts = [
+        layout.direct[top - 1 : bottom, start - 1 : stop - 1].T.ravel()
+        for (start, stop), top, bottom in panels
+    ]
+    cells = np.concatenate([np.zeros(0, np.float32), *parts])
+    return {"n_cells": len(cells), "direct_cells": cells, "outcome": layout.outcome}
 
 
 def _panels(direct: Floats, view_widths: Ints) -> dict[str, Any]:

@@ -22,7 +22,6 @@ from omicsprior._threads import cores
 _TURN = 0.3  # radians by which each factor is turned towards the others
 _SECOND_SCATTER = 0.2
 _TAU_SCATTER = 0.3
-_LOADING_SCATTER = 2.0  # posterior standard deviations
 
 
 @dataclass(frozen=True)
@@ -67,15 +66,15 @@ class Search:
         return (own, *self.parts, *(hint.tobytes() for hint in self.hints))
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
-        """Wider than the posterior: factors turned, loadings jittered, pathways redrawn."""
+        """Wider than the posterior: factors turned, scales jittered, pathways redrawn.
+
+        The fitted values stay as they are. Noise on each loading would drown the weak factors.
+        """
         prior, n_factors = self.prior, mode.scores.shape[1]
         coefficients, noise, scale = [], [], []
         for fit, slab in zip(mode.views, self.land.slabs, strict=True):
-            jitter = (
-                _LOADING_SCATTER * np.sqrt(fit.variances) * rng.standard_normal(fit.variances.shape)
-            )
             unit = np.sqrt(fit.noise) if slab.binary else np.float32(1)
-            coefficients.append(((fit.coefficients + jitter) / unit).T)
+            coefficients.append((fit.coefficients / unit).T)
             noise.append(fit.noise / unit**2)
             scale.append(
                 fit.tau * np.exp(prior.learn_scale * _TAU_SCATTER * rng.standard_normal(n_factors))
@@ -87,7 +86,7 @@ class Search:
             / np.sqrt(n_factors)
         )
         # Each factor takes in the others in proportion to its size, so a dead one stays small.
-        size = np.linalg.norm(np.vstack(coefficients)[:, -n_factors:], axis=0)
+        size = np.sqrt(sum(fit.second_moments.sum(axis=1) for fit in mode.views))
         turn = expm(angles - angles.T) * size / size[:, None]
         state = {
             "scores": mode.scores @ np.linalg.inv(turn).T,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from omicsprior._engine.layout import Layout
+from omicsprior._engine.layout import Layout, observations
 from omicsprior._engine.output import Sizes
 from omicsprior._engine.prior_data import neighbour_data, prior_data
 from omicsprior._engine.stan_json import encode
@@ -17,6 +17,7 @@ _MOST_REPEATS = 10
 _BLOCK_COST = 5e9
 _LATENT_COST = {"gaussian": 8, "binary": 20, "counts": 45}
 _LOADING_COST = 70
+_PROBIT_COST = 90
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Target:
 
 
 def encode_layout(layout: Layout) -> bytes:
-    return encode(layout.shapes | layout.observations | layout.panels)
+    return encode(layout.shapes | observations(layout))
 
 
 def make_target(
@@ -41,13 +42,14 @@ def make_target(
     layout: Layout,
     encoded_layout: bytes,
     prior: PriorArrays,
-    **changes: int,
+    **changes: float,
 ) -> Target:
     shapes, variables = layout.shapes, prior_data(prior)
     latent, rest = _sweep_costs(problem, layout)
     tuning = _TUNING | {
         "scan_period": _scan_period(variables["n_slots"] / problem.n_features),
         "n_repeats": int(np.clip(latent / rest / 4, 1, _MOST_REPEATS)),
+        "probit_share": _probit_share(problem, latent + rest),
     }
     setting = encode(variables | neighbour_data(prior) | tuning | changes)
     sizes = Sizes(
@@ -70,6 +72,12 @@ def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
     by_row = by_view[problem.feature_view[layout.shapes["latent_feature"] - 1]].sum()
     n_rows = layout.shapes["n_rows"]
     return n_rows * by_row, problem.n_features * (n_rows + _LOADING_COST * problem.n_factors)
+
+
+def _probit_share(problem: Problem, sweep_cost: float) -> float:
+    """The binary features' regressions should add at most a quarter to a sweep."""
+    n_binary = sum(len(view.features) for view in problem.views if view.likelihood == "binary")
+    return min(1, sweep_cost / 4 / max(1, _PROBIT_COST * n_binary * problem.n_samples))
 
 
 def _scan_period(pathways_per_feature: float) -> int:

@@ -27,9 +27,7 @@ def warm_up(
     places where chains settled are weighed by a second search, whose modes then get the chains.
     """
     target = chains[0].target
-    sweeps = warmup_length(
-        sampling.max_sweeps, latent=target.layout.observations["outcome"].size > 0
-    )
+    sweeps = warmup_length(sampling.max_sweeps, latent=target.layout.outcome.size > 0)
 
     def attempt(seed: int, hints: tuple[Floats, ...]) -> tuple[list[Arrays], bool]:
         workers.expect(sweeps * len(chains))

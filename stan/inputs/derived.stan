@@ -52,11 +52,6 @@ for (k in 1 : n_factors) {
   }
 }
 
-int any_binary = 0;
-for (kind in likelihood) {
-  any_binary = any_binary || kind == 2;
-}
-
 int heavy_tails = most_df > 0;
 int learn_df = min(least_df) < most_df;
 

@@ -26,3 +26,10 @@ array[n_direct] int direct_feature;
 array[n_features - n_direct] int latent_feature;
 vector[n_features - n_direct] latent_center;
 array[n_views] vector[n_rows] log_size;
+
+// Runs of one view's direct features, each zero outside the rows panel_top to panel_bottom.
+int<lower=0> n_panels;
+array[n_views + 1] int view_panel_start;
+array[n_panels + 1] int panel_start;
+array[n_panels] int panel_top;
+array[n_panels] int panel_bottom;

@@ -61,13 +61,21 @@ if (n_pathways > 0) {
   boost = new_boost;
 }
 
+for (g in sticky[k]) {
+  if (g > 0 && keeps_chi) {
+#include sweep/sticky.stan
+  }
+}
+
 // With xi held and the loadings integrated out.
 if (learn_tau) {
   vector[n_features] relative = level .* boost .* xi;
   for (v in 1 : n_views) {
-    tau[k, v] = tau_rng(tau[k, v], tau_prior_scale(tau_scale[v], df[k, v], most_df),
-                        element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
-                        element_range(relative, view_start, v));
+    for (attempt in 1 : (settled ? 1 : 10)) {
+      tau[k, v] = tau_rng(tau[k, v], tau_prior_scale(tau_scale[v], df[k, v], most_df),
+                          element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
+                          element_range(relative, view_start, v));
+    }
   }
   unit = prior_unit(tau[k], level, view_start);
 }

@@ -4,6 +4,7 @@
 #include functions/output.stan
 #include updates/latent.stan
 #include updates/stretch.stan
+#include updates/probit_regression.stan
 #include updates/scores.stan
 #include updates/count_regression.stan
 #include updates/count_noise.stan
@@ -20,6 +21,7 @@
 #include updates/loadings.stan
 #include updates/tau.stan
 #include updates/indicators.stan
+#include updates/sticky_flip.stan
 #include updates/swaps.stan
 #include updates/splits.stan
 #include updates/noise.stan

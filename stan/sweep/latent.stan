@@ -1,8 +1,7 @@
 // The latent layer, some features at a time so that their means stay in cache.
 matrix[n_columns, 64] chunk = rep_matrix(0, n_columns, 64);
 matrix[n_rows, 64] means;
-int stretches = any_binary && sweeps_left % 2 == 0;
-#include sweep/variances.stan
+vector[n_columns] predictor_squares = column_squares(predictors);
 
 for (c in 1 : n_latent) {
   int i = latent_feature[c];
@@ -17,13 +16,8 @@ for (c in 1 : n_latent) {
   }
   vector[n_rows] seen = outcome[ : , c];
   vector[n_rows] mean = means[ : , (c - 1) % 64 + 1];
-  if (stretches && likelihood[v] == 2) {
-    vector[n_columns] own = chunk[ : , (c - 1) % 64 + 1];
-    vector[n_columns] variance = to_vector(variances[ : , i]);
-    real stretch = stretch_rng(seen, mean, latent_center[c], row_has_view[v], own, variance, df[ : , v]);
-    coefficients[i] = stretch * own';
-    coefficients[i, 1] += (stretch - 1) * latent_center[c];
-    mean = stretch * mean + (stretch - 1) * latent_center[c];
+  if (likelihood[v] == 2) {
+#include sweep/binary.stan
   }
   latent[ : , c] = latent_cells_rng(seen, mean, noise[i], likelihood[v], latent_center[c], log_size[v],
                                     row_has_view[v]);

@@ -69,6 +69,6 @@ for (m in 1 : n_patterns) {
                                                                   n_hidden[m], score_relaxation);
 }
 
-if (any_lacking && !hard_constraint) {
+if (settled && any_lacking && !hard_constraint) {
 #include sweep/one_view/moves.stan
 }

@@ -1,5 +1,6 @@
 // One sweep. Stan's functions cannot change their arguments, so these steps hold the state and the
 // functions in updates/ hold the mathematics. `sweeps_left` counts down to the next kept draw.
+#include sweep/variances.stan
 if (n_latent > 0) {
 #include sweep/latent.stan
 }
@@ -10,7 +11,7 @@ if (n_counted > 0) {
 #include sweep/scores.stan
 }
 for (cheap in 1 : n_repeats) {
-  {
+  if (settled) {
 #include sweep/invariant_moves.stan
   }
   {

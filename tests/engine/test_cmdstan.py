@@ -20,7 +20,7 @@ def compiled(tmp_path, monkeypatch):
 
     monkeypatch.setenv("OMICSPRIOR_CACHE", str(tmp_path / "a cache"))
     monkeypatch.setattr(cmdstan, "_compile", compile_slowly)
-    monkeypatch.setattr(cmdstan, "has_avx2", lambda: True)
+    monkeypatch.setattr(cmdstan, "cpu_features", lambda: {"AVX2", "FMA3", "AVX512_SKX"})
     return builds
 
 
@@ -30,10 +30,12 @@ def test_callers_at_once_share_one_build(compiled):
     assert len(compiled) == 1
 
 
-def test_an_older_cpu_never_gets_the_avx2_build(compiled, monkeypatch):
-    assert "avx2" in cmdstan.executable("gibbs").read_text()
-    monkeypatch.setattr(cmdstan, "has_avx2", lambda: False)
-    assert "avx2" not in cmdstan.executable("gibbs").read_text()
+def test_an_older_cpu_never_gets_a_newer_ones_build(compiled, monkeypatch):
+    assert "avx512" in cmdstan.executable("gibbs").read_text()
+    monkeypatch.setattr(cmdstan, "cpu_features", lambda: {"AVX2", "FMA3"})
+    assert "-mavx2" in cmdstan.executable("gibbs").read_text()
+    monkeypatch.setattr(cmdstan, "cpu_features", lambda: {"AVX2"})
+    assert "avx" not in cmdstan.executable("gibbs").read_text()
 
 
 def test_a_cache_prepared_on_an_older_cpu_serves_a_newer_one_after_a_move(

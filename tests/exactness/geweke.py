@@ -8,39 +8,43 @@ from omicsprior._engine.output import read_block
 from omicsprior._engine.stan_json import document, encode
 from omicsprior._engine.target import make_target
 from tests.exactness.mutants import joint_program, mutant_number
-from tests.exactness.scenarios import SCANS, scenario
+from tests.exactness.scenarios import SCANS, USUAL_SCANS, scenario
 from tests.simulate import simulated
 
 
 def run_joint(
-    problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, scans=(1, None)
+    problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, scans=USUAL_SCANS
 ):
     """Every replicate's first and last state, interleaved, with its picks and data."""
-    scan_period, n_watched = scans
+    scan_period, n_watched, n_sticky = scans
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
     # The driver redraws the data, so no part of them may be taken for zero.
-    panels = layout.panels | {"panel_top": [1] * layout.panels["n_panels"]}
-    panels["panel_bottom"] = [n_rows] * panels["n_panels"]
+    n_panels = layout.shapes["n_panels"]
+    panels = {"panel_top": [1] * n_panels, "panel_bottom": [n_rows] * n_panels}
     target = make_target(
         problem,
         layout,
         encode(layout.shapes | panels),
         prior,
         scan_period=scan_period,
+        probit_share=0.7,
         n_repeats=1 + (scan_period == 4),
     )
     watched = np.arange(problem.n_pathways)[:n_watched] + 1
+    sticky = np.arange(problem.n_pathways)[::-1][:n_sticky] + 1
     driver = {
         "mutant": mutant_number(mutant),
-        "given_direct": layout.observations["direct"],
-        "given_outcome": layout.observations["outcome"],
+        "given_direct": layout.direct,
+        "given_outcome": layout.outcome,
         "given_scores": np.zeros((n_rows, problem.n_factors)) if scores is None else scores,
         "hold_scores": int(scores is not None),
         "n_replicates": replicates,
         "n_cycles": cycles,
         "n_watched": len(watched),
         "watched": np.tile(watched, (problem.n_factors, 1)),
+        "n_sticky": len(sticky),
+        "sticky": np.tile(sticky, (problem.n_factors, 1)),
     }
     with cmdstan.printed(joint_program(), document(*target.parts, encode(driver)), seed) as file:
         text = file.readlines()
@@ -135,7 +139,7 @@ def z_scores(name, *, replicates, cycles=12, mutant=None, seed=1):
         cycles=cycles,
         mutant=mutant,
         seed=seed,
-        scans=SCANS.get(name, (1, None)),
+        scans=SCANS.get(name, USUAL_SCANS),
     )
     changes = {
         key: values[1::2] - values[::2]

@@ -31,6 +31,7 @@ generated quantities {
 #include sweep/fresh_chi.stan
     for (cycle in 0 : n_cycles) {
       int sweeps_left = n_cycles - cycle + 1;
+      int settled = 1;
       if (!hold_scores) {
 #include draw_data.stan
       }

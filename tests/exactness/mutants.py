@@ -15,6 +15,13 @@ MUTANTS = {
     "probit cells": ("updates/latent", "-side * (", "center", "0.0", "binary"),
     "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary"),
     "probit stretch": ("updates/stretch", "log_ratio += ", "log_c", "0.0", "binary"),
+    "probit regression": (
+        "updates/probit_regression",
+        "probit_log_density(outcome, predictor, present, moved, ",
+        "variance",
+        "0.3 * variance",
+        "binary",
+    ),
     "small counts": ("updates/latent", "u < 1 - ", "0.72", "0.0", "counts"),
     "large counts": (
         "updates/latent",
@@ -218,6 +225,20 @@ MUTANTS = {
         "default",
     ),
     "flip prior": ("updates/indicators", "log_odds[g] = ", "prior_log_odds[g]", "0.0", "default"),
+    "sticky flip": (
+        "updates/sticky_flip",
+        "owner[e]] += ",
+        "root[e] * weight[e]",
+        "weight[e]",
+        "sticky flips alone",
+    ),
+    "sticky flip, xi after": (
+        "updates/sticky_flip",
+        "variance[e] / ",
+        "after[i]",
+        "before[i]",
+        "sticky flips alone",
+    ),
     "swap proposal": (
         "updates/swaps",
         "offered - held + ",

@@ -39,6 +39,7 @@ SCENARIOS = {
     "rare scans": ({}, {}),
     "swaps alone": ({}, {"inclusion": np.array([[0.1], [0.2], [0.5], [0.4], [0.1]])}),
     "splits alone": ({"sets": SETS[1::-1] + SETS[2:]}, {"inclusion": 0.4}),
+    "sticky flips alone": ({}, {"df": 2.0, "least_df": 0.7, "gain": 9.0, "scale": 0.3}),
     "no pathways": ({"sets": ()}, {}),
     "one factor": ({"n_factors": 1}, {}),
     "hard": ({}, {"base": _MEMBERS_ONLY, "gain": 2.0}),
@@ -60,6 +61,10 @@ SCENARIOS = {
     "missing views, donors": ({"absent": {0: [0, 1]}, "donors": 3}, {"df": math.inf}),
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
     "binary": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
+    "binary, hard": (
+        {"likelihoods": ("binary", "binary"), "absent": {0: [2]}, "covariates": 1},
+        {"base": _MEMBERS_ONLY, "gain": 2.0},
+    ),
     "counts": (
         {"likelihoods": ("counts", "gaussian"), "absent": {0: [1]}},
         {"scale": 0.25, "df": 8.0},
@@ -73,6 +78,12 @@ SCENARIOS = {
     "compressed": ({"n_samples": 16}, {}),
 }
 
-# The sweeps between scans of every indicator, and how many are watched between them. Flips would
-# hide what the swaps do.
-SCANS = {"rare scans": (4, 3), "swaps alone": (1000, 0), "splits alone": (1000, 1)}
+# The sweeps between scans of every indicator, how many are watched between them, and how many are
+# taken for sticky. Flips would hide what the other moves do.
+USUAL_SCANS = (1, None, 1)
+SCANS = {
+    "rare scans": (4, 3, 0),
+    "swaps alone": (1000, 0, 0),
+    "splits alone": (1000, 1, 0),
+    "sticky flips alone": (1000, 0, 5),
+}

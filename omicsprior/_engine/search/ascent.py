@@ -28,10 +28,12 @@ def climb(
 
     For the first `tied` steps tau stays put, so that no factor is shut out of a view too early.
     """
-    previous, run, heights = point.scores, 0, [-math.inf]
+    previous, run, heights, boldness = point.scores, 0, [-math.inf], 1.0
     for count in range(_MOST_STEPS):
         reached, steps = step(land, prior, point, learn_scale=prior.learn_scale and count >= tied)
         run = run + 1 if reached.height > heights[-1] - 1 else 0
+        # Turns that keep overshooting would circle the mode for ever.
+        boldness = min(1, boldness * (1.03 if run else 0.7))
         heights.append(reached.height)
         if count > tied + _WINDOW:
             rate = np.ptp(heights[-_WINDOW:]) / _WINDOW
@@ -42,14 +44,14 @@ def climb(
         point = replace(reached, scores=reached.scores + momentum * (reached.scores - previous))
         previous = reached.scores
         if count % 2 and count > 4:
-            turn, tau_scale = _best_turn(land, prior, reached, steps)
+            turn, tau_scale = _best_turn(land, prior, reached, steps, boldness)
             point = turned(land, point, turn, tau_scale)
             previous = _turned_scores(land, previous, turn)
     return reached
 
 
 def _best_turn(
-    land: Landscape, prior: PriorArrays, point: Point, steps: Sequence[ViewStep]
+    land: Landscape, prior: PriorArrays, point: Point, steps: Sequence[ViewStep], boldness: float
 ) -> tuple[Floats, Floats]:
     """A matrix that moves [beta Lambda] to a better place with the same fit; tau's multiplier.
 
@@ -71,7 +73,7 @@ def _best_turn(
     curvature = curvature.clip(1)
     curvature *= np.maximum(1, _DAMPING * coupling / np.sqrt(curvature * curvature.T))
     change = (coupling * slope.T - curvature.T * slope) / (curvature * curvature.T - coupling**2)
-    change /= max(1, abs(change).max() / _LONGEST_TURN)
+    change *= boldness / max(1, abs(change).max() / _LONGEST_TURN)
     mixing = np.eye(n_factors) + change + change @ change / 2
 
     undo = np.linalg.inv(mixing)

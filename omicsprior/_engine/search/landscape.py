@@ -37,8 +37,8 @@ def survey(problem: Problem, layout: Layout) -> Landscape:
     starts = shapes["pattern_start"] - 1
     has_view = shapes["pattern_has_view"]
     values = np.empty((shapes["n_rows"], problem.n_features), np.float32)
-    values[:, shapes["direct_feature"] - 1] = layout.observations["direct"]
-    values[:, shapes["latent_feature"] - 1] = layout.observations["outcome"]
+    values[:, shapes["direct_feature"] - 1] = layout.direct
+    values[:, shapes["latent_feature"] - 1] = layout.outcome
     slabs = []
     for v, (view, features) in enumerate(zip(problem.views, problem.view_slices, strict=True)):
         rows = np.flatnonzero(np.repeat(has_view[:, v], np.diff(starts)))

@@ -11,7 +11,6 @@ for (a in 1 : n_moved) {
 }
 matrix[n_rows, n_moved] x = predictors[ : , moved];
 matrix[n_rows, (n_moved * (n_moved + 1)) %/% 2] pairs = pair_products(x);
-#include sweep/variances.stan
 int width = max(8, 16000 %/% n_rows);
 for (part in 0 : ((n_counted - 1) %/% width)) {
   int first = part * width + 1;

@@ -8,10 +8,15 @@ matrix[n_counted, (n_factors * (n_factors + 1)) %/% 2] pairs = pair_products(loa
 int height = max(8, 16000 %/% n_counted);
 for (m in 1 : n_patterns) {
   matrix[n_columns, n_factors] others = total[m];
+  int has_counts = 0;
   for (v in 1 : n_views) {
     if (pattern_has_view[m, v] && likelihood[v] == 3) {
       others -= information[v];
+      has_counts = 1;
     }
+  }
+  if (!has_counts) {
+    continue;
   }
   matrix[n_factors, n_factors] precision = others[first_factor : n_columns];
   for (part in 0 : ((pattern_start[m + 1] - pattern_start[m] - 1) %/% height)) {

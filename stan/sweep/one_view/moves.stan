@@ -5,7 +5,6 @@ int last = view_start[v + 1] - 1;
 int p = last - first + 1;
 array[n_columns] vector[p] own;
 array[n_columns] vector[p] variance;
-#include sweep/variances.stan
 for (a in 1 : n_columns) {
   own[a] = coefficients[first : last, a];
   variance[a] = variances[a, first : last];
