@@ -72,7 +72,7 @@ def blank_problem(
     )
 
 
-def plain_prior(problem, *, gain=4.0, inclusion=0.3, scale=0.5, **changes):
+def plain_prior(problem, *, gain=4.0, inclusion=0.3, scale=0.5, least_df=1.0, **changes):
     entries = problem.annotation
     prior = PriorArrays(
         pathway=entries.pathway,
@@ -86,14 +86,15 @@ def plain_prior(problem, *, gain=4.0, inclusion=0.3, scale=0.5, **changes):
         scale=np.broadcast_to(scale, len(problem.views)).astype(float),
         learn_scale=True,
         df=4.0,
-        least_df=1.0,
+        least_df=np.full(len(problem.views), least_df),
         effect_sd=np.full(len(problem.views), 0.7),
         noise_shape=3.0,
         noise_rate=1.5,
     )
     prior = replace(prior, **changes)
     can_learn_df = prior.learn_scale and prior.base.all() and math.isfinite(prior.df)
-    return prior if can_learn_df else replace(prior, least_df=math.inf)
+    least_df = min(least_df, prior.df) if can_learn_df else prior.df
+    return replace(prior, least_df=np.full(len(problem.views), least_df))
 
 
 def loading_scales(problem, prior, scale, active, present):
@@ -120,8 +121,8 @@ def draw_truth(problem, prior, rng):
             prior.chance[entries].cumsum(), rng.random()
         )
     df = np.full(scale.shape, prior.df)
-    if prior.learn_scale and prior.least_df < prior.df:
-        df = rng.uniform(prior.least_df**4, prior.df**4, scale.shape) ** 0.25
+    if prior.learn_df:
+        df = rng.uniform(prior.least_df[:, None] ** 4, prior.df**4, scale.shape) ** 0.25
         scale *= upper_decile(prior.df) / upper_decile(df)
     if math.isinf(prior.df):
         standard = rng.normal(size=(p, k))

@@ -150,17 +150,23 @@ def _silence_cmdstanpy() -> None:
 
 @contextmanager
 def _scratch(data: bytes, tag: str) -> Iterator[Path]:
-    """A folder that holds `data.json`, for a run whose failure becomes a `SamplingError`."""
+    """A folder that holds `data.json`."""
     _silence_cmdstanpy()
     with tempfile.TemporaryDirectory(prefix=tag) as folder:
-        try:
+        with _running():
             Path(folder, "data.json").write_bytes(data)
-            yield Path(folder)
-        except (RuntimeError, ValueError, OSError) as error:
-            raise SamplingError(
-                "A chain stopped before it finished. It may have been killed, or have run out of "
-                f"memory or of space in {tempfile.gettempdir()}.\n{str(error)[:600]}"
-            ) from error
+        yield Path(folder)
+
+
+@contextmanager
+def _running() -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, ValueError, OSError) as error:
+        raise SamplingError(
+            "A chain stopped before it finished. It may have been killed, or have run out of "
+            f"memory or of space in {tempfile.gettempdir()}.\n{str(error)[:600]}"
+        ) from error
 
 
 @cache
@@ -177,20 +183,25 @@ def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> I
     costs a fifth as much as the sampling. So this run writes straight to a file.
     """
     with _scratch(data, tag) as folder, (folder / "printed").open("w+b", _BUFFER) as lines:
-        command = [str(_model(program).exe_file), *_ONE_ITERATION, "random", f"seed={seed}"]
-        command += ["data", f"file={folder / 'data.json'}", "output", f"file={folder / 'out.csv'}"]
-        ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=lines, stderr=lines)
-        lines.seek(max(0, lines.seek(0, os.SEEK_END) - 600))
-        last = lines.read()
-        if ended.returncode or b"finished" not in last.splitlines():
-            raise RuntimeError(f"Exit code {ended.returncode}. {last.decode(errors='replace')}")
+        with _running():
+            _print_into(lines, program, folder, seed)
         lines.seek(0)
         yield lines
 
 
+def _print_into(lines: BinaryIO, program: Path, folder: Path, seed: int) -> None:
+    command = [str(_model(program).exe_file), *_ONE_ITERATION, "random", f"seed={seed}"]
+    command += ["data", f"file={folder / 'data.json'}", "output", f"file={folder / 'out.csv'}"]
+    ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=lines, stderr=lines)
+    lines.seek(max(0, lines.seek(0, os.SEEK_END) - 600))
+    last = lines.read()
+    if ended.returncode or b"finished" not in last.splitlines():
+        raise RuntimeError(f"Exit code {ended.returncode}. {last.decode(errors='replace')}")
+
+
 def nuts_draws(program: Path, data: bytes, seed: int, tag: str, **options: Any) -> dict[str, Any]:
     """One chain of NUTS: every variable's draws, and the sampler's own."""
-    with _scratch(data, tag) as folder:
+    with _scratch(data, tag) as folder, _running():
         options |= {"chains": 1, "seed": seed, "output_dir": folder, "show_progress": False}
         run = _model(program).sample(str(folder / "data.json"), **options)
         return run.stan_variables() | run.method_variables()

@@ -1,32 +1,27 @@
 """One Gibbs fit: chains that start apart and run until they agree, within a budget."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 
 import numpy as np
 
-from omicsprior._arrays import Floats, Ints
 from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.chain import Chain
-from omicsprior._engine.finish import finished_fit, score_moments
+from omicsprior._engine.every_score import every_score
+from omicsprior._engine.finish import finished_fit
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import PATIENCE, is_stuck, rounds
-from omicsprior._engine.scores import sample_scores
 from omicsprior._engine.target import Target
 from omicsprior._engine.warmup import warm_up
 from omicsprior._engine.workers import Workers
-from omicsprior._posterior.alignment import Labels, align
+from omicsprior._posterior.alignment import align
 from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge, likely_pathways_have_mixed, within_limits
-from omicsprior._threads import thread_map
-
-_DRAWS_FOR_ALL_SAMPLES = 25
-_SAMPLES_AT_ONCE = 25_000
+from omicsprior._posterior.modes import pooled_moments, score_moments
 
 logger = logging.getLogger("omicsprior")
 
@@ -60,7 +55,9 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
     if draws.scores.shape[2] == problem.n_samples:
         moments = score_moments(draws.scores, convergence.mode)
     else:
-        moments = _moments_of_all_samples(chains, labels, convergence.mode)
+        moments = pooled_moments(
+            *every_score(target, [c.kept for c in chains], labels), convergence.mode
+        )
     membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
     return finished_fit(
         problem, prior, draws, convergence, moments, membership, warmup + done, confirmed
@@ -75,26 +72,3 @@ def _unaligned(chain: Chain) -> Arrays:
         "log_density": -0.5 * np.log(kept["noise"]) @ samples,
     }
     return {part.name: named[part.name] for part in fields(Draws)}
-
-
-def _moments_of_all_samples(
-    chains: Sequence[Chain], labels: Sequence[Labels], mode: Ints
-) -> tuple[Floats, Floats]:
-    """A large study keeps only some samples' score draws; here every sample gets a summary."""
-    problem, layout = chains[0].target.problem, chains[0].target.layout
-    picks = slice(None, None, max(1, len(labels[0][0]) // _DRAWS_FOR_ALL_SAMPLES))
-
-    def aligned(c: int, samples: Ints) -> Floats:
-        states = {name: values[picks] for name, values in chains[c].kept.items()}
-        order, signs = labels[c][0][picks, None], labels[c][1][picks, None]
-        scores = sample_scores(problem, layout, states, samples, chains[c].rng)
-        scores = (scores - states["raw_score_mean"][:, None]) / states["raw_score_sd"][:, None]
-        return np.take_along_axis(scores, order, axis=2) * signs
-
-    parts = []
-    for start in range(0, problem.n_samples, _SAMPLES_AT_ONCE):
-        samples = np.arange(start, min(start + _SAMPLES_AT_ONCE, problem.n_samples))
-        scores = thread_map(partial(aligned, samples=samples), range(len(chains)))
-        parts.append(score_moments(scores, mode))
-    means, sds = zip(*parts, strict=True)
-    return np.concatenate(means), np.concatenate(sds)

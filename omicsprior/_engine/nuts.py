@@ -7,7 +7,7 @@ import numpy as np
 
 from omicsprior._engine import cmdstan
 from omicsprior._engine.blocks import derived_seed
-from omicsprior._engine.finish import finished_fit, score_moments
+from omicsprior._engine.finish import finished_fit
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.stan_json import document
@@ -19,6 +19,7 @@ from omicsprior._model.problem import Problem
 from omicsprior._posterior.alignment import align
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge
+from omicsprior._posterior.modes import score_moments
 from omicsprior._posterior.variance import MAX_SCORE_ROWS
 
 MAX_PATHWAYS = 10
@@ -84,7 +85,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         if prior.learn_scale:
             inits["learned_tau"] = starts[c]["scale"]
         if prior.learn_df:
-            inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.lowest_df.min() + prior.df)
+            inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.least_df.min() + prior.df)
         seed = derived_seed(sampling.seed, name, c)
         variables = workers.run(NutsChain(target.parts, inits, iterations, seed, workers.tag))
         workers.advance(iterations)

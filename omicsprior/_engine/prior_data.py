@@ -31,7 +31,7 @@ def prior_data(prior: PriorArrays) -> dict[str, Any]:
         "tau_scale": prior.scale,
         "learn_tau": int(prior.learn_scale),
         "most_df": coded_df(prior.df),
-        "least_df": [coded_df(df) for df in prior.lowest_df.tolist()],
+        "least_df": [coded_df(df) for df in prior.least_df.tolist()],
         "effect_sd": prior.effect_sd,
         "noise_shape": prior.noise_shape,
         "noise_rate": prior.noise_rate,

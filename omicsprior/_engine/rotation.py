@@ -9,12 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from omicsprior._arrays import Floats
-from omicsprior._engine.finish import finished_fit, score_moments
+from omicsprior._engine.finish import finished_fit
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge
+from omicsprior._posterior.modes import score_moments
 from omicsprior._predict.evidence import Parameters
 from omicsprior._predict.projection import project_scores
 

@@ -10,7 +10,7 @@ _FIRST_THIN = 4
 _LEAST_DRAWS = 100
 _MOST_DRAWS = 200
 _GROWTH = 1.5
-_DISCARDED = 0.25
+_DISCARDED = 0.1
 PATIENCE = 2_000
 """Sweeps for which sampling waits on one pathway's indicator, or on chains that do not meet."""
 _STUCK_ESS = 10

@@ -1,8 +1,11 @@
 """Draws of the samples' scores, which Stan cannot give once it has been handed compressed rows."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from omicsprior._arrays import Floats, Ints
+from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._engine.compression import chunks, pattern_values
 from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Arrays
@@ -20,37 +23,44 @@ def sample_scores(
 
     n_draws, n_factors = states["donor_share"].shape
     scores = rng.standard_normal((n_draws, len(samples), n_factors), np.float32)
-    prior_precision = 1 / (1 - states["donor_share"])
     for has_view, members in zip(*sample_patterns(problem), strict=True):
+        law = ScoreLaw.given(states, has_view[problem.feature_view])
+        root = np.linalg.cholesky(law.covariance).swapaxes(1, 2).astype(np.float32)
         wanted = np.flatnonzero(np.isin(samples, members))
-        weights, covariance = _conditional(states, has_view[problem.feature_view], prior_precision)
-        root = np.linalg.cholesky(covariance).swapaxes(1, 2).astype(np.float32)
-        for chunk in chunks(wanted, max(weights.shape)):
-            values = pattern_values(problem, samples[chunk], np.flatnonzero(has_view).tolist())
-            shift = (
-                (values.astype(np.float32) @ weights)
-                .reshape(len(chunk), n_draws, -1)
-                .swapaxes(0, 1)
+        for chunk in chunks(wanted, max(problem.n_features, n_draws * n_factors)):
+            scores[:, chunk] = (
+                law.means(problem, samples[chunk], has_view) + scores[:, chunk] @ root
             )
-            if problem.donor is not None:
-                effects = states["donor_effects"][:, problem.donor[samples[chunk]]]
-                shift = shift + effects * prior_precision[:, None]
-            scores[:, chunk] = shift @ covariance.astype(np.float32) + scores[:, chunk] @ root
     return scores
 
 
-def _conditional(
-    states: Arrays, observed: np.ndarray, prior_precision: Floats
-) -> tuple[Floats, Floats]:
-    """What turns [X Y] into each draw's Lambda' Psi^-1 (y - beta x); and the covariances."""
-    weights, covariances = [], []
-    for d, precision in enumerate(prior_precision):
-        loadings = states["loadings"][d, observed].astype(np.float64)
-        weight = 1 / states["noise"][d, observed][None]
-        _, covariance = score_conditional(
-            weight, weight, loadings, 0 * precision, np.sqrt(precision)
-        )
-        by_feature = loadings * weight.T
-        weights.append(np.vstack([-states["effects"][d, observed].T @ by_feature, by_feature]))
-        covariances.append(covariance[0])
-    return np.hstack(weights, dtype=np.float32), np.array(covariances)
+@dataclass(frozen=True)
+class ScoreLaw:
+    """The normal law of the scores of samples with the same views. Arrays have the draw first."""
+
+    by_value: Floats
+    """(draw, columns of [X Y], factors) what turns a sample's values into its mean."""
+    by_donor: Floats
+    """(draw, donors, factors) what its donor adds to that."""
+    covariance: Floats
+
+    @classmethod
+    def given(cls, states: Arrays, observed: Bools) -> Self:
+        parts = []
+        for d, share in enumerate(states["donor_share"]):
+            loadings = states["loadings"][d, observed].astype(np.float64)
+            weight, precision = 1 / states["noise"][d, observed][None], 1 / (1 - share)
+            _, (covariance,) = score_conditional(
+                weight, weight, loadings, 0 * precision, np.sqrt(precision)
+            )
+            by_feature = (loadings * weight.T) @ covariance
+            by_value = np.vstack([-states["effects"][d, observed].T @ by_feature, by_feature])
+            by_donor = (states["donor_effects"][d] * precision) @ covariance
+            parts.append((by_value.astype(np.float32), by_donor.astype(np.float32), covariance))
+        return cls(*map(np.array, zip(*parts, strict=True)))
+
+    def means(self, problem: Problem, samples: Ints, has_view: Bools) -> Floats:
+        """(draw, samples, factors)"""
+        values = pattern_values(problem, samples, np.flatnonzero(has_view).tolist())
+        means = np.tensordot(values.astype(np.float32), self.by_value, (1, 1)).swapaxes(0, 1)
+        return means if problem.donor is None else means + self.by_donor[:, problem.donor[samples]]

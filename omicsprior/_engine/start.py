@@ -21,6 +21,7 @@ from omicsprior._threads import cores
 
 _TURN = 0.3  # radians by which each factor is turned towards the others
 _SECOND_SCATTER = 0.2
+_STRETCH = 0.15  # of each factor's loadings against its scores
 _TAU_SCATTER = 0.3
 
 
@@ -66,7 +67,7 @@ class Search:
         return (own, *self.parts, *(hint.tobytes() for hint in self.hints))
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
-        """Wider than the posterior: factors turned, scales jittered, pathways redrawn.
+        """Wider than the posterior: factors turned and stretched, tau jittered, pathways redrawn.
 
         The fitted values stay as they are. Noise on each loading would drown the weak factors.
         """
@@ -87,7 +88,8 @@ class Search:
         )
         # Each factor takes in the others in proportion to its size, so a dead one stays small.
         size = np.sqrt(sum(fit.second_moments.sum(axis=1) for fit in mode.views))
-        turn = expm(angles - angles.T) * size / size[:, None]
+        stretch = np.exp(_STRETCH * self.scatter * rng.standard_normal(n_factors))
+        turn = expm(angles - angles.T) * stretch * size / size[:, None]
         state = {
             "scores": mode.scores @ np.linalg.inv(turn).T,
             "effects": np.vstack(coefficients)[:, :-n_factors],
@@ -97,7 +99,7 @@ class Search:
             "step_size": 0.4,
         }
         return {name: np.asarray(values, np.float32) for name, values in state.items()} | {
-            "scale": np.array(scale),
+            "scale": np.array(scale) * stretch**prior.learn_scale,
             "df": np.where(prior.learn_df, [fit.df for fit in mode.views], coded_df(prior.df)),
             "active": rng.random(prior.inclusion.shape) < prior.inclusion,
             "picked": prior.first_entry + 1,

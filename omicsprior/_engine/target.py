@@ -17,7 +17,7 @@ _MOST_REPEATS = 10
 _BLOCK_COST = 5e9
 _LATENT_COST = {"gaussian": 8, "binary": 20, "counts": 45}
 _LOADING_COST = 70
-_PROBIT_COST = 90
+_PROBIT_COST = 150
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
 
 
 def _probit_share(problem: Problem, sweep_cost: float) -> float:
-    """The binary features' regressions should add at most a quarter to a sweep."""
+    """A binary view's regressions and rescalings should add at most a quarter to a sweep."""
     n_binary = sum(len(view.features) for view in problem.views if view.likelihood == "binary")
     return min(1, sweep_cost / 4 / max(1, _PROBIT_COST * n_binary * problem.n_samples))
 

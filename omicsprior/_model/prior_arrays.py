@@ -1,6 +1,5 @@
 """One prior setting, worked out for one problem."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,8 +42,8 @@ class PriorArrays:
     """The degrees of freedom or, where they are learned, the most that they can be."""
     effect_sd: Floats
     """(views,) prior standard deviation of the intercept and covariate effects."""
-    least_df: Floats | float = math.inf
-    """(views,) where this is below `df`, each factor learns its degrees of freedom down to it."""
+    least_df: Floats
+    """(views,) each factor learns its degrees of freedom down to this; `df` if it is fixed."""
     noise_shape: float = 1.0
     noise_rate: float = 0.1
     """Residual variances are InvGamma(noise_shape, noise_rate)."""
@@ -52,11 +51,6 @@ class PriorArrays:
     @property
     def learn_df(self) -> bool:
         return bool(np.any(self.least_df < self.df))
-
-    @cached_property
-    def lowest_df(self) -> Floats:
-        """(views,) `df` itself in a view that does not learn it."""
-        return np.minimum(self.least_df, np.full(len(self.scale), self.df))
 
     @cached_property
     def first_entry(self) -> Ints:

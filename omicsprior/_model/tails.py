@@ -34,7 +34,7 @@ def draw_df(
     """Coded degrees of freedom from their prior."""
     if not prior.learn_df:
         return np.full(shape, coded_df(prior.df), float)
-    return rng.uniform(prior.lowest_df[view] ** DF_POWER, prior.df**DF_POWER, shape) ** (
+    return rng.uniform(prior.least_df[view] ** DF_POWER, prior.df**DF_POWER, shape) ** (
         1 / DF_POWER
     )
 

@@ -19,12 +19,6 @@ def by_main_mode(mode: Ints) -> Iterator[tuple[Ints, Ints]]:
         yield np.flatnonzero(pattern), np.flatnonzero(which.ravel() == code)
 
 
-def main_mode_mean(draws: Floats, mode: Ints) -> Floats:
-    """(chain, draw, rows, factors) averaged over the chains of each factor's main mode."""
-    weight = (mode == 0) / (mode == 0).sum(axis=0)
-    return (weight[:, None] * draws.mean(axis=1)).sum(axis=0)
-
-
 def joint_chains(mode: Ints) -> Ints:
     """The chains to use where all factors are needed at once, as for a prediction.
 

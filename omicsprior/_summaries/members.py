@@ -8,7 +8,8 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._model.tails import log_density
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import main_mode_mean, pooled
+from omicsprior._posterior.modes import main_mode_mean
+from omicsprior._summaries.chains import pooled
 from omicsprior._summaries.summary import Loadings
 
 ONE_WAY = 0.75

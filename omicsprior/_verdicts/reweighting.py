@@ -97,6 +97,8 @@ def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k
         pareto_k < min(MAX_PARETO_K, 1 - 1 / np.log10(len(weights)))
         and 1 / (weights @ weights) >= MIN_WEIGHTED_DRAWS
         and mcse <= MAX_MCSE
+        # Where a prior alone makes the claim probable, only a refit shows what the data add.
+        and all(np.prod(1 - side.prior.inclusion[list(members), k]) >= 0.5 for side in (old, new))
     )
     return Estimate(probability, mcse, pareto_k, bool(reliable))
 

@@ -3,7 +3,7 @@ real<lower=-1, upper=1> score_relaxation;
 real<lower=-1, upper=1> loading_relaxation;
 int<lower=0> n_leapfrog;
 int<lower=1> n_repeats;   // of the steps that cost little beside a latent layer
-real<lower=0, upper=1> probit_share; // of the binary features, whose regression a sweep runs
+real<lower=0, upper=1> probit_share; // how often the costlier steps of a binary view run
 int<lower=1> scan_period; // sweeps between scans of every indicator
 
 // The pathways whose indicators every sweep updates.

@@ -1,10 +1,12 @@
 #include functions/prior.stan
 #include functions/random.stan
 #include functions/products.stan
+#include functions/probit.stan
 #include functions/output.stan
 #include updates/latent.stan
 #include updates/stretch.stan
 #include updates/probit_regression.stan
+#include updates/probit_scale.stan
 #include updates/scores.stan
 #include updates/count_regression.stan
 #include updates/count_noise.stan

@@ -17,7 +17,7 @@ for (c in 1 : n_latent) {
   vector[n_rows] seen = outcome[ : , c];
   vector[n_rows] mean = means[ : , (c - 1) % 64 + 1];
   if (likelihood[v] == 2) {
-#include sweep/binary.stan
+#include sweep/binary/feature.stan
   }
   latent[ : , c] = latent_cells_rng(seen, mean, noise[i], likelihood[v], latent_center[c], log_size[v],
                                     row_has_view[v]);

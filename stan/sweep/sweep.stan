@@ -1,5 +1,10 @@
 // One sweep. Stan's functions cannot change their arguments, so these steps hold the state and the
 // functions in updates/ hold the mathematics. `sweeps_left` counts down to the next kept draw.
+for (v in 1 : n_views) {
+  if (likelihood[v] == 2 && learn_tau && uniform_rng(0, 1) < probit_share) {
+#include sweep/binary/scales.stan
+  }
+}
 #include sweep/variances.stan
 if (n_latent > 0) {
 #include sweep/latent.stan

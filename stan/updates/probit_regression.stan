@@ -12,7 +12,7 @@ vector probit_slopes(vector t) {
   return below .* (1 + is_above .* (density ./ (below - density) - 1));
 }
 
-// `squares` has each predictor's sum of squares. See stretch.stan for the other arguments.
+// `squares` has each predictor's sum of squares. See functions/probit.stan for the other arguments.
 vector probit_regression_rng(vector outcome, matrix predictors, vector squares, real center,
                              array[] int present, vector coefficients, vector variance, vector df) {
   int n = rows(outcome);

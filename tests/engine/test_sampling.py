@@ -158,7 +158,7 @@ def test_a_killed_chain_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypat
 
     for other in (
         (clear_study(width=600, seed=1)[0], prior),
-        (problem, replace(prior, df=math.inf)),
+        (problem, replace(prior, df=math.inf, least_df=prior.least_df * math.inf)),
     ):
         runs.clear()
         fit(*other, **options)

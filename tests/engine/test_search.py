@@ -10,6 +10,7 @@ from omicsprior._engine.search.landscape import survey
 from omicsprior._engine.search.lanes import Lane, best_modes
 from omicsprior._engine.search.point import point_at
 from omicsprior._engine.start import Search
+from omicsprior._posterior.matching import cosines
 from tests.simulate import blank_problem, plain_prior
 
 
@@ -48,6 +49,18 @@ def test_modes_of_equal_mass_both_get_chains():
     land, prior, _ = two_blocks([2.0, 2.0])
     for seed in range(6):
         assert {block_of(mode) for mode in best_modes(land, prior, seed, 30)[0]} == {0, 1}
+
+
+def test_a_climb_finds_the_sparse_rotation_when_samples_far_outnumber_features():
+    rng = np.random.default_rng(0)
+    loadings = np.kron(np.eye(3), np.ones((20, 1))) * rng.normal(0.7, 0.2, (60, 3))
+    values = rng.normal(size=(100_000, 3)) @ loadings.T + rng.normal(size=(100_000, 60))
+    problem = blank_problem(len(values), (60,), 3)
+    problem = replace(problem, views=(replace(problem.views[0], values=values),))
+    land, prior = survey(problem, lay_out(problem)), plain_prior(problem)
+    start = point_at(land, prior, rng.standard_normal((len(land.design), 3), np.float32))
+    found = climb(land, prior, start, tied=5).views[0].loadings
+    assert abs(cosines(loadings, found.T)).max(axis=1).min() > 0.99
 
 
 def test_chains_start_further_apart_than_the_posterior_is_wide():

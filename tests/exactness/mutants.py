@@ -22,6 +22,13 @@ MUTANTS = {
         "0.3 * variance",
         "binary",
     ),
+    "probit scale": (
+        "updates/probit_scale",
+        "proposed += ",
+        "log(proposal[n_effects + k])",
+        "0.0",
+        "binary",
+    ),
     "small counts": ("updates/latent", "u < 1 - ", "0.72", "0.0", "counts"),
     "large counts": (
         "updates/latent",

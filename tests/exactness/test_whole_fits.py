@@ -1,4 +1,3 @@
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +6,7 @@ import pytest
 from omicsprior._engine import layout, sampling
 from omicsprior._posterior.convergence import mcse_mean
 from omicsprior._posterior.matching import best_match, cosines
+from omicsprior._posterior.modes import score_moments
 from tests.exactness.calibration import drawn_invariants, fit, ranks, uniformity
 from tests.exactness.scenarios import SCENARIOS, scenario
 from tests.simulate import blank_problem, plain_prior, simulated
@@ -41,7 +41,7 @@ def disagreement(problem, first, second):
 def test_gibbs_agrees_with_nuts(name):
     problem, prior = scenario(name, n_samples=14)
     # NUTS is very slow under the heaviest tails.
-    prior = replace(prior, least_df=max(prior.least_df, 3 if name == "default" else math.inf))
+    prior = replace(prior, least_df=np.full(2, 3.0 if name == "default" else prior.df))
     problem, _ = simulated(problem, prior, 3)
     assert (
         disagreement(
@@ -51,6 +51,23 @@ def test_gibbs_agrees_with_nuts(name):
         )
         < 4
     )
+
+
+@pytest.mark.parametrize(("donors", "holes"), [(0, 0), (6, 0), (0, 0.05)])
+def test_every_samples_summary_agrees_with_the_score_draws_that_are_kept(
+    donors, holes, monkeypatch
+):
+    monkeypatch.setattr("omicsprior._posterior.variance.MAX_SCORE_ROWS", 60)
+    problem = blank_problem(
+        90, (5, 4), 2, absent={1: range(35)}, covariates=1, donors=donors, holes=holes
+    )
+    prior = plain_prior(problem, scale=1.0)
+    found = fit(simulated(problem, prior, 5)[0], prior)
+    draws, rows = found.draws.scores, found.score_rows
+    assert (draws.shape[2], len(found.score_mean)) == (60, 90)
+    mean, sd = score_moments(draws, found.convergence.mode)
+    assert np.sqrt(np.mean(((found.score_mean[rows] - mean) / sd) ** 2)) < 0.1
+    assert (found.score_sd[rows] / sd).mean(axis=0) == pytest.approx(1, abs=0.06)
 
 
 @pytest.mark.parametrize("donors", [0, 6])

@@ -51,6 +51,7 @@ def make_prior(problem, *, gain=4.0, inclusion=0.1, scale=0.5, **changes):
         scale=np.full(len(problem.views), scale),
         learn_scale=False,
         df=np.inf,
+        least_df=np.full(len(problem.views), np.inf),
         effect_sd=np.ones(len(problem.views)),
     )
     return replace(prior, **changes)

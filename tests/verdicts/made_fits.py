@@ -6,12 +6,12 @@ import numpy as np
 from scipy.special import logit
 
 from omicsprior import Prior, Thresholds
-from omicsprior._engine.finish import score_moments
 from omicsprior._model.problem import Annotation, Problem, View
 from omicsprior._model.resolve import resolve
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge
+from omicsprior._posterior.modes import score_moments
 from omicsprior._summaries import summarise
 from omicsprior._verdicts.align import align_fit
 from omicsprior._verdicts.case import Case

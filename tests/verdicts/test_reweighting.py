@@ -77,6 +77,15 @@ def test_a_step_too_far_is_turned_down():
     assert not reweighted(old, far, (0,), 0).reliable
 
 
+def test_a_claim_that_the_new_prior_alone_makes_probable_is_left_to_a_refit():
+    old, new = (
+        PriorDensity(resolve(Prior(inclusion=pi), PROBLEM), exact_draws(), PROBLEM.feature_view)
+        for pi in (0.25, 0.32)
+    )
+    assert reweighted(old, new, (0,), 0).reliable
+    assert not reweighted(old, new, (0, 1), 0).reliable
+
+
 def test_priors_whose_density_the_draws_do_not_give_are_not_reweighted():
     unsure = replace(PROBLEM, annotation=replace(PROBLEM.annotation, confidence=np.full(18, 0.5)))
     allowed = [

@@ -108,7 +108,7 @@ def _view_step(
         if prior.learn_df:
             pulled = (used + n_features - determined) / n_features
             new_df = _better_df(fit.df, tails / n_features, pulled)
-            new_df = new_df.clip(float(prior.lowest_df[v]), prior.df)
+            new_df = new_df.clip(float(prior.least_df[v]), prior.df)
     information = (means / noise) @ means.T + correlation * overlap
     fit = ViewFit(means, variances, noise, tau.astype(np.float32), new_df, fit.relative)
     return ViewStep(fit, height, information, precision[factors], root, correlation)

@@ -7,7 +7,7 @@ from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.draws import Draws
-from omicsprior._summaries.chains import main_mode_mean
+from omicsprior._posterior.modes import main_mode_mean
 from omicsprior._summaries.labels import Labels, grid, rows
 from omicsprior._summaries.summary import Loadings, Summary, normal_beyond
 

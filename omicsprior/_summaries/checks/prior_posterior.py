@@ -9,7 +9,8 @@ from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._model.tails import draw_df, tau_prior_scale
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import TAILS, main_mode_mean, pooled, spaced
+from omicsprior._posterior.modes import main_mode_mean
+from omicsprior._summaries.chains import TAILS, pooled, spaced
 from omicsprior._summaries.labels import Labels, grid
 from omicsprior._summaries.loadings import interval
 
