@@ -9,6 +9,7 @@ data {
 #include inputs/prior.stan
 #include inputs/tuning.stan
   int<lower=0> n_warmup;
+  int<lower=0, upper=n_warmup> n_unsettled;
   int<lower=1> n_draws;
   int<lower=1> thin;
 
@@ -54,7 +55,7 @@ generated quantities {
         int sweeps_left = n_sweeps - done;
         // A scattered start has loadings far outside their prior. The moves along the likelihood's
         // ridges would mend that by throwing the scores into another mode, so they wait.
-        int settled = draw > 0 || done > min(20, n_sweeps %/% 4);
+        int settled = draw > 0 || done > n_unsettled;
 #include sweep/sweep.stan
         if (draw == 0 && settled) {
           // Only warm-up tunes the step, in ever finer corrections.

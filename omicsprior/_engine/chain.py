@@ -26,6 +26,7 @@ _STATE = (
     "step_size",
 )
 _GLIMPSES = 12
+_UNSETTLED = 20
 _WHOLE_BLOCK = ("picked", "times_picked")
 
 
@@ -64,9 +65,10 @@ class Chain:
         self._blocks_run = 0
         self._sweeps = 0
 
-    def run_block(self, n_warmup: int, n_draws: int, thin: int) -> Arrays:
+    def run_block(self, n_warmup: int, n_draws: int, thin: int, n_unsettled: int = 0) -> Arrays:
         target = self.target
         lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
+        lengths["n_unsettled"] = n_unsettled
         start = start_data(self.state, target.sizes.donors > 0)
         parts = (*target.parts, encode(start | self._watched | lengths))
         seed = derived_seed(*self._identity, self._blocks_run)
@@ -80,10 +82,11 @@ class Chain:
         """Tune the chain. Its last few sweeps are returned, to show where it has settled."""
         n_glimpses = min(_GLIMPSES, sweeps // 4)
         tuning = sweeps - 2 * n_glimpses
+        n_unsettled = min(_UNSETTLED, tuning // 3)
         while tuning > self.target.block_sweeps:
-            self.run_block(self.target.block_sweeps - 1, 1, 1)
-            tuning -= self.target.block_sweeps
-        glimpses = self.run_block(tuning, n_glimpses, 2)
+            self.run_block(self.target.block_sweeps - 1, 1, 1, n_unsettled)
+            tuning, n_unsettled = tuning - self.target.block_sweeps, 0
+        glimpses = self.run_block(tuning, n_glimpses, 2, n_unsettled)
         self._watched = watch_data(glimpses["log_odds"])
         return glimpses
 

@@ -13,32 +13,31 @@ from omicsprior._engine.target import Target
 from omicsprior._model.missing import sample_patterns
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.alignment import Labels
+from omicsprior._posterior.modes import pooled_moments
 from omicsprior._threads import thread_map
 
-_SPREAD_DRAWS = 10  # of each chain
+_SPREAD_DRAWS = 16  # of each chain
 
 
 def every_score(
-    target: Target, chains: Sequence[Arrays], labels: Sequence[Labels]
+    target: Target, chains: Sequence[Arrays], labels: Sequence[Labels], mode: Ints
 ) -> tuple[Floats, Floats]:
-    """(chain, samples, factors) the aligned scores' means and variances."""
+    """(samples, factors) the aligned scores' mean and standard deviation."""
     problem, sample_row = target.problem, target.layout.sample_row
-    moments = np.empty((2, len(chains), problem.n_samples, problem.n_factors))
-    aligning = [_aligning(*pair) for pair in zip(chains, labels, strict=True)]
+    turned = [(kept, _aligning(kept, own)) for kept, own in zip(chains, labels, strict=True)]
     if sample_row is not None:
-        for c, (kept, turn) in enumerate(zip(chains, aligning, strict=True)):
-            scores = (kept["scores"][:, sample_row] - kept["raw_score_mean"][:, None]) @ turn
-            moments[:, c] = scores.mean(axis=0), scores.var(axis=0)
-        return moments[0], moments[1]
+        draws = ((kept["scores"] - kept["raw_score_mean"][:, None]) @ turn for kept, turn in turned)
+        means, variances = np.stack([(each.mean(axis=0), each.var(axis=0)) for each in draws], 1)
+        return pooled_moments(means[:, sample_row], variances[:, sample_row], mode)
 
+    moments = np.empty((2, problem.n_samples, problem.n_factors))
     for has_view, members in zip(*sample_patterns(problem), strict=True):
-        observed = has_view[problem.feature_view]
-        laws = [
-            _condensed(kept, turn, observed) for kept, turn in zip(chains, aligning, strict=True)
-        ]
-        parts = list(chunks(members, problem.n_features))
-        found = thread_map(partial(_moments, problem, has_view, laws), parts)
-        moments[:, :, members] = np.concatenate(found, axis=2)
+        laws = [vars(_condensed(*pair, has_view[problem.feature_view])) for pair in turned]
+        # All chains share one pass over the data.
+        law = ScoreLaw(**{name: np.concatenate([own[name] for own in laws]) for name in laws[0]})
+        parts = chunks(members, max(problem.n_features, len(law.by_value) * problem.n_factors))
+        found = thread_map(partial(_moments, problem, has_view, law, mode), parts)
+        moments[:, members] = np.concatenate(found, axis=1)
     return moments[0], moments[1]
 
 
@@ -52,8 +51,8 @@ def _aligning(kept: Arrays, labels: Labels) -> Floats:
 def _condensed(kept: Arrays, turn: Floats, observed: Bools) -> ScoreLaw:
     """The aligned law's mean over all draws, then the departures of a few draws from that mean.
 
-    The means are linear in the data, so this gives their average exactly. Their spread adds little
-    to the conditional variance, and needs few draws.
+    The means are linear in the data, so this gives their average exactly. Their spread is only a
+    part of the variance, and needs fewer draws.
     """
     law = ScoreLaw.given(kept, observed)
     law.by_value[:, 0] -= kept["raw_score_mean"]
@@ -66,10 +65,7 @@ def _condensed(kept: Arrays, turn: Floats, observed: Bools) -> ScoreLaw:
     return ScoreLaw(linear[0], linear[1], covariance)
 
 
-def _moments(problem: Problem, has_view: Bools, laws: Sequence[ScoreLaw], samples: Ints) -> Floats:
-    # All chains share one pass over the data.
-    joined = ScoreLaw(*map(np.concatenate, zip(*(vars(law).values() for law in laws), strict=True)))
-    means = joined.means(problem, samples, has_view)
-    means = means.reshape(len(laws), -1, *means.shape[1:])
-    within = np.diagonal(joined.covariance, axis1=1, axis2=2)[:, None]
-    return np.array([means[:, 0], within + np.square(means[:, 1:]).mean(axis=1)])
+def _moments(problem: Problem, has_view: Bools, law: ScoreLaw, mode: Ints, samples: Ints) -> Floats:
+    means = law.means(problem, samples, has_view).reshape(len(mode), -1, len(samples), len(mode.T))
+    within = np.diagonal(law.covariance, axis1=1, axis2=2)[:, None]
+    return np.array(pooled_moments(means[:, 0], within + np.square(means[:, 1:]).mean(1), mode))

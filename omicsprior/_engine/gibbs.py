@@ -21,7 +21,7 @@ from omicsprior._posterior.convergence import rhat_and_ess
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge, likely_pathways_have_mixed, within_limits
-from omicsprior._posterior.modes import pooled_moments, score_moments
+from omicsprior._posterior.modes import score_moments
 
 logger = logging.getLogger("omicsprior")
 
@@ -55,9 +55,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
     if draws.scores.shape[2] == problem.n_samples:
         moments = score_moments(draws.scores, convergence.mode)
     else:
-        moments = pooled_moments(
-            *every_score(target, [c.kept for c in chains], labels), convergence.mode
-        )
+        moments = every_score(target, [chain.kept for chain in chains], labels, convergence.mode)
     membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
     return finished_fit(
         problem, prior, draws, convergence, moments, membership, warmup + done, confirmed

@@ -88,6 +88,8 @@ class Search:
         )
         # Each factor takes in the others in proportion to its size, so a dead one stays small.
         size = np.sqrt(sum(fit.second_moments.sum(axis=1) for fit in mode.views))
+        # Nor may its scores take in much of a live one's.
+        angles *= np.minimum(1, 3 * np.minimum.outer(size, size) / np.maximum.outer(size, size))
         stretch = np.exp(_STRETCH * self.scatter * rng.standard_normal(n_factors))
         turn = expm(angles - angles.T) * stretch * size / size[:, None]
         state = {

@@ -169,7 +169,7 @@ def _by_factor(value: object, n_factors: int) -> Floats:
 def _least_df(prior: Prior, problem: Problem) -> Floats:
     """Binary values and zero counts put no upper bound on a loading, so there the tails must."""
     gaussian = np.array([view.likelihood == "gaussian" for view in problem.views])
-    return np.where(gaussian & prior.tails_are_learned, min(LEAST_DF, prior.df), prior.df)
+    return np.where(gaussian & prior.tails_are_learned, LEAST_DF, prior.df)
 
 
 def _effect_sd(problem: Problem) -> Floats:

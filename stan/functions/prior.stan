@@ -51,6 +51,10 @@ real df_log_prior(real df) {
   return 4 * log(df);
 }
 
+real df_prior_rng(real least_df, real most_df) {
+  return uniform_rng(least_df ^ 4, most_df ^ 4) ^ 0.25;
+}
+
 // The size of a unit t variable is nearly Lomax, P(size > x) = (1 + x / width)^-df, with this width.
 real lomax_width(real df) {
   return sqrt(df * (1 + df));

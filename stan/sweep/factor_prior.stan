@@ -62,8 +62,14 @@ if (n_pathways > 0) {
 }
 
 for (g in sticky[k]) {
-  if (g > 0 && keeps_chi) {
+  if (g > 0 && keeps_chi && most_df <= 15) {
 #include sweep/sticky.stan
+  }
+}
+
+if (learn_df && sweeps_left % 4 == 1) {
+  for (v in 1 : n_views) {
+#include sweep/idle.stan
   }
 }
 

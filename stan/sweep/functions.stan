@@ -22,6 +22,7 @@
 #include updates/view_shear.stan
 #include updates/loadings.stan
 #include updates/tau.stan
+#include updates/idle_tails.stan
 #include updates/indicators.stan
 #include updates/sticky_flip.stan
 #include updates/swaps.stan

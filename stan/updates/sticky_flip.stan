@@ -5,6 +5,7 @@
 // estimate ~ N(0, V + error). The axis of log(V) is cut into windows, and each window into equal cells.
 // Holding V's window and its place within a cell leaves a finite sum over the cells, which is exact.
 // The windows are laid out without regard to the indicator, and one of them holds nearly all the mass.
+// The cells are too coarse for a df above 15, where xi hardly pins anything.
 
 // Returns whether the indicator flips, and the members' xi. `before` and `after` are unit * boost.
 tuple(int, vector) sticky_flip_rng(real prior_log_ratio, vector before, vector after, vector xi, vector df,
@@ -12,7 +13,7 @@ tuple(int, vector) sticky_flip_rng(real prior_log_ratio, vector before, vector a
   int n = rows(xi);
   int n_cells = 8;
   vector[n] squares = estimate .* estimate;
-  vector[n] start = 0.05 * df .* before .* after ./ (before + after);
+  vector[n] start = 0.05 * fmin(df, 4) .* before .* after ./ (before + after);
   vector[n] width = 20 * (before + after + squares + error) ./ start;
   width = log(width) * (1.0 / n_cells);
   vector[n] position = before .* xi ./ start;

@@ -8,29 +8,20 @@ from omicsprior._engine.output import read_block
 from omicsprior._engine.stan_json import document, encode
 from omicsprior._engine.target import make_target
 from tests.exactness.mutants import joint_program, mutant_number
-from tests.exactness.scenarios import SCANS, USUAL_SCANS, scenario
+from tests.exactness.scenarios import TUNING, USUAL_TUNING, scenario
 from tests.simulate import simulated
 
 
-def run_joint(
-    problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, scans=USUAL_SCANS
-):
+def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, seed=1, tuning=None):
     """Every replicate's first and last state, interleaved, with its picks and data."""
-    scan_period, n_watched, n_sticky = scans
+    tuning = USUAL_TUNING | (tuning or {})
+    n_watched, n_sticky = tuning.pop("n_watched"), tuning.pop("n_sticky")
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
     # The driver redraws the data, so no part of them may be taken for zero.
     n_panels = layout.shapes["n_panels"]
     panels = {"panel_top": [1] * n_panels, "panel_bottom": [n_rows] * n_panels}
-    target = make_target(
-        problem,
-        layout,
-        encode(layout.shapes | panels),
-        prior,
-        scan_period=scan_period,
-        probit_share=0.7,
-        n_repeats=1 + (scan_period == 4),
-    )
+    target = make_target(problem, layout, encode(layout.shapes | panels), prior, **tuning)
     watched = np.arange(problem.n_pathways)[:n_watched] + 1
     sticky = np.arange(problem.n_pathways)[::-1][:n_sticky] + 1
     driver = {
@@ -139,7 +130,7 @@ def z_scores(name, *, replicates, cycles=12, mutant=None, seed=1):
         cycles=cycles,
         mutant=mutant,
         seed=seed,
-        scans=SCANS.get(name, USUAL_SCANS),
+        tuning=TUNING.get(name),
     )
     changes = {
         key: values[1::2] - values[::2]

@@ -13,8 +13,14 @@ from omicsprior._resources import source_folder
 MUTANTS = {
     "missing cells": ("updates/latent", "z[j] = mean[j] + ", "sd", "0.0", "missing cells"),
     "probit cells": ("updates/latent", "-side * (", "center", "0.0", "binary"),
-    "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary"),
-    "probit stretch": ("updates/stretch", "log_ratio += ", "log_c", "0.0", "binary"),
+    "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary, stretches alone"),
+    "probit stretch": (
+        "updates/stretch",
+        "log_ratio += ",
+        "log_c",
+        "0.0",
+        "binary, stretches alone",
+    ),
     "probit regression": (
         "updates/probit_regression",
         "probit_log_density(outcome, predictor, present, moved, ",
@@ -156,7 +162,7 @@ MUTANTS = {
         " + ",
         "(df + 1) * sum(depth)",
         "df * sum(depth)",
-        "default",
+        "very heavy tails",
     ),
     "df, their likelihood": (
         "updates/tail_weight",
@@ -171,6 +177,14 @@ MUTANTS = {
         "tau_prior_scale(tau_scale[v], df[k, v], most_df)",
         "tau_scale[v]",
         "very heavy tails",
+    ),
+    "idle tails": ("updates/idle_tails", "new_xi[i] = ", "new_df", "2 * new_df", "absent factors"),
+    "idle tails, tau": (
+        "updates/idle_tails",
+        "real new_tau = ",
+        "tau * new_scale / scale",
+        "tau * new_scale",
+        "absent factors",
     ),
     "other views": (
         "updates/view_energy",

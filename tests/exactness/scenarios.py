@@ -26,6 +26,7 @@ SCENARIOS = {
     "normal tails": ({}, {"df": math.inf}),
     "fixed tails": ({}, {"df": 2.5, "least_df": math.inf, "scale": 0.3}),
     "very heavy tails": ({"widths": (9, 3)}, {"df": 1.5, "least_df": 0.7, "scale": 0.1}),
+    "absent factors": ({}, {"df": 3.0, "least_df": 0.5, "scale": 0.05}),
     "fixed scale": ({"n_factors": 3}, {"learn_scale": False, "scale": [0.3, 0.6]}),
     "literal": (
         {},
@@ -61,6 +62,7 @@ SCENARIOS = {
     "missing views, donors": ({"absent": {0: [0, 1]}, "donors": 3}, {"df": math.inf}),
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
     "binary": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
+    "binary, stretches alone": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
     "binary, hard": (
         {"likelihoods": ("binary", "binary"), "absent": {0: [2]}, "covariates": 1},
         {"base": _MEMBERS_ONLY, "gain": 2.0},
@@ -78,12 +80,19 @@ SCENARIOS = {
     "compressed": ({"n_samples": 16}, {}),
 }
 
-# The sweeps between scans of every indicator, how many are watched between them, and how many are
-# taken for sticky. Flips would hide what the other moves do.
-USUAL_SCANS = (1, None, 1)
-SCANS = {
-    "rare scans": (4, 3, 0),
-    "swaps alone": (1000, 0, 0),
-    "splits alone": (1000, 1, 0),
-    "sticky flips alone": (1000, 0, 5),
+USUAL_TUNING = {
+    "scan_period": 1,
+    "n_repeats": 1,
+    "n_watched": len(SETS),
+    "n_sticky": 1,
+    "probit_share": 0.7,
+}
+# One move can hide the errors of another that does the same work, so some scenarios leave it out.
+_NO_FLIPS = {"scan_period": 1000, "n_watched": 0, "n_sticky": 0}
+TUNING = {
+    "rare scans": {"scan_period": 4, "n_repeats": 2, "n_watched": 3},
+    "swaps alone": _NO_FLIPS,
+    "splits alone": _NO_FLIPS | {"n_watched": 1},
+    "sticky flips alone": _NO_FLIPS | {"n_sticky": len(SETS)},
+    "binary, stretches alone": {"probit_share": 0},
 }

@@ -9,7 +9,7 @@ import pytest
 from scipy import special, stats
 
 from tests.exactness.geweke import run_joint
-from tests.exactness.scenarios import SCANS, SETS, USUAL_SCANS
+from tests.exactness.scenarios import SETS, TUNING
 from tests.simulate import blank_problem, plain_prior, upper_decile
 
 # The noise is held at 1 and the intercept at 0 by their priors.
@@ -17,11 +17,11 @@ HELD = {"learn_scale": False, "noise_shape": 1e9, "noise_rate": 1e9, "effect_sd"
 SCORES = np.array([[1.0], [-1.0]] * 5)  # so that each estimate has variance 1/10
 
 
-def final_states(estimates, sets, replicates, cycles, scans=USUAL_SCANS, **prior):
+def final_states(estimates, sets, replicates, cycles, tuning=None, **prior):
     problem = blank_problem(10, (len(estimates),), 1, sets=sets)
     problem = replace(problem, views=(replace(problem.views[0], values=SCORES * estimates),))
     prior = plain_prior(problem, **HELD | prior)
-    options = {"replicates": replicates, "cycles": cycles, "scans": scans}
+    options = {"replicates": replicates, "cycles": cycles, "tuning": tuning}
     _, states = run_joint(problem, prior, scores=SCORES, **options)
     return {name: values[1::2] for name, values in states.items()}
 
@@ -77,7 +77,7 @@ def test_sticky_flips_alone_match_full_enumeration():
     estimates = np.array([1.4, -1.1, 0.7, 0.2, -6.0, 0.1, 0.3, -0.2])
     inclusion = np.array([0.1, 0.3, 0.2, 0.5, 0.4])
     prior = {"scale": 0.1, "gain": 9.0, "df": 1.5, "inclusion": inclusion[:, None]}
-    states = final_states(estimates, SETS, 10_000, 15, SCANS["sticky flips alone"], **prior)
+    states = final_states(estimates, SETS, 10_000, 15, TUNING["sticky flips alone"], **prior)
     exact = enumerated(estimates, inclusion, 9.0, 0.1, 1.5)
     assert abs(exact - inclusion).max() > 0.15
     assert states["active"].mean(axis=0).ravel() == pytest.approx(exact, abs=0.02)

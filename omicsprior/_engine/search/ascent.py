@@ -17,7 +17,6 @@ _WINDOW = 6
 _FLAT = 0.1  # gain in the bound per step
 _HORIZON = 60  # steps at the present rate, beyond which a climb cannot catch up
 _MOMENTUM = 0.85
-_ROUNDING = 1e-8  # of the bound, for each cell of the data
 _LEAST_CURVATURE = 0.15  # of a rotation, for each feature
 _LONGEST_TURN = 0.25
 
@@ -30,15 +29,14 @@ def climb(
     For the first `tied` steps tau stays put, so that no factor is shut out of a view too early.
     """
     previous, run, heights, boldness = point.scores, 0, [-math.inf], 1.0
-    rounding = _ROUNDING * land.pattern_samples.sum() * land.slabs[-1].features.stop
     for count in range(_MOST_STEPS):
         reached, steps = step(land, prior, point, learn_scale=prior.learn_scale and count >= tied)
-        run = run + 1 if reached.height > heights[-1] - 1 - rounding else 0
+        run = run + 1 if reached.height > heights[-1] - 1 - land.rounding else 0
         # Turns that keep overshooting would circle the mode for ever.
         boldness = min(1, boldness * (1.03 if run else 0.7))
         heights.append(reached.height)
         if count > tied + _WINDOW:
-            rate = (np.ptp(heights[-_WINDOW:]) - rounding) / _WINDOW
+            rate = (np.ptp(heights[-_WINDOW:]) - land.rounding) / _WINDOW
             hopeless = count > tied + 3 * _WINDOW and reached.height + _HORIZON * rate < to_beat
             if rate < _FLAT or hopeless:
                 break

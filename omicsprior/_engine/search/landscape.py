@@ -31,6 +31,11 @@ class Landscape:
     pattern_rows: tuple[slice, ...]
     pattern_samples: Floats
 
+    @property
+    def rounding(self) -> float:
+        """How far single precision can move the bound."""
+        return 1e-8 * float(self.pattern_samples.sum()) * int(self.slabs[-1].features.stop)
+
 
 def survey(problem: Problem, layout: Layout) -> Landscape:
     shapes = layout.shapes

@@ -46,7 +46,8 @@ class Lane:
         to_beat = self._bare_height - _PATHWAY_ALLOWANCE
         bare = self._climb(*moves[(len(self.heights) - 1) % len(moves)](), to_beat)
         self.heights.append(bare.height)
-        familiar = abs(bare.height - self._bare_height) < _SAME_HEIGHT and _alike(bare, self.best)
+        level = abs(bare.height - self._bare_height) < _SAME_HEIGHT + self._land.rounding
+        familiar = level and _alike(bare, self.best)
         if bare.height > to_beat and not familiar:
             point = with_pathways(self._land, self._prior, bare)
             if point.height > self.best.height:
@@ -111,17 +112,17 @@ def best_modes(
     thread_map(Lane.try_again, lanes)
     heights = np.array([lane.heights for lane in lanes])
     poor = heights[heights < heights.max() - 3 * RIVAL_MARGIN]
-    rugged = poor.size > 0 and bool(np.ptp(poor) > _SAME_HEIGHT)
+    rugged = poor.size > 0 and bool(np.ptp(poor) > _SAME_HEIGHT + land.rounding)
     # With hints, an earlier search has done the exploring.
     rugged, enough = (False, 2) if hints else (rugged, N_LANES - 1)
     for tries in range(_FIRST_TRIES, most_tries):
-        leaders = _leaders(lanes)
+        leaders = _leaders(land, lanes)
         exploring = rugged and tries < _RUGGED_TRIES
         if (len(leaders) >= enough and not exploring) or not wanted():
             break
         thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
     modes = _distinct([point for lane in lanes for point in lane.seen])
-    return modes, len(_leaders(lanes)) >= enough
+    return modes, len(_leaders(land, lanes)) >= enough
 
 
 def _distinct(points: Sequence[Point]) -> list[Point]:
@@ -144,6 +145,6 @@ def _alike(first: Point, second: Point) -> bool:
     return bool((distance <= 0.05 * np.square(a).sum(axis=1) + uncertainty).all())
 
 
-def _leaders(lanes: Sequence[Lane]) -> list[Lane]:
+def _leaders(land: Landscape, lanes: Sequence[Lane]) -> list[Lane]:
     top = max(lane.best.height for lane in lanes)
-    return [lane for lane in lanes if lane.best.height >= top - RIVAL_MARGIN]
+    return [lane for lane in lanes if lane.best.height >= top - RIVAL_MARGIN - land.rounding]
