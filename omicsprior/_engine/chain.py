@@ -53,7 +53,7 @@ def last_state(block: Arrays) -> Arrays:
 class Chain:
     def __init__(self, target: Target, workers: Workers, identity: tuple[Any, ...]) -> None:
         self.target = target
-        self.rng = np.random.default_rng(derived_seed(*identity))
+        self._rng = np.random.default_rng(derived_seed(*identity))
         self.state: Arrays = {}
         self.kept: Arrays = {}
         """Arrays with the draw first."""
@@ -113,7 +113,7 @@ class Chain:
         self._sweeps += thin * n_draws
 
         samples = score_rows(problem.n_samples)
-        draws["sample_scores"] = sample_scores(problem, layout, draws, samples, self.rng)
+        draws["sample_scores"] = sample_scores(problem, layout, draws, samples, self._rng)
         whole = len(samples) == problem.n_samples
         rows = draws["sample_scores" if whole else "scores"].astype(np.float64)
         mean = (rows.sum(axis=1) if whole else layout.center @ rows) / problem.n_samples

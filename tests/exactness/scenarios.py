@@ -21,6 +21,7 @@ def scenario(name, n_samples=6):
 
 _ENTRIES = sum(map(len, SETS))
 _MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
+_BINARY = {"likelihoods": ("binary", "gaussian"), "holes": 0.05}
 SCENARIOS = {
     "default": ({"n_factors": 3}, {}),
     "normal tails": ({}, {"df": math.inf}),
@@ -61,8 +62,8 @@ SCENARIOS = {
     ),
     "missing views, donors": ({"absent": {0: [0, 1]}, "donors": 3}, {"df": math.inf}),
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
-    "binary": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
-    "binary, stretches alone": ({"likelihoods": ("binary", "gaussian"), "holes": 0.05}, {}),
+    "binary": (_BINARY, {}),
+    "binary, stretches alone": (_BINARY, {}),
     "binary, hard": (
         {"likelihoods": ("binary", "binary"), "absent": {0: [2]}, "covariates": 1},
         {"base": _MEMBERS_ONLY, "gain": 2.0},
