@@ -20,7 +20,9 @@ from omicsprior._engine import cmdstan
 class OwnRun:
     seconds: float
     python_cpu: float
-    """CPU seconds of the calling process, the search for modes included."""
+    """CPU seconds of the calling process, the next two included."""
+    input_cpu: float
+    """Until the first search: checking the input, matching the pathways and encoding the data."""
     search_cpu: float
     stan_cpu: float
     start_gib: float
@@ -63,7 +65,7 @@ def run_own(call, data, options):
 
 
 def clock_searches():
-    """A list that gets each search's CPU time. Exact for one fit, where nothing runs beside it."""
+    """A list that gets each search's start and end in CPU time. Exact for one fit alone."""
     from omicsprior._engine.start import Search
 
     spent, search = [], Search.run
@@ -71,7 +73,7 @@ def clock_searches():
     def timed(self):
         start = time.process_time()
         states = search(self)
-        spent.append(time.process_time() - start)
+        spent.append((start, time.process_time()))
         return states
 
     Search.run = timed
@@ -82,14 +84,15 @@ def measure(call, saved, options):
     data = mudata.read(saved)
     function, searches, process = getattr(op.tl, call), clock_searches(), psutil.Process()
     start_gib = process.memory_info().rss / 2**30
-    before, start = process.cpu_times(), time.perf_counter()
+    before, start, cpu_start = process.cpu_times(), time.perf_counter(), time.process_time()
     function(data, progress=False, **options)
     seconds, after = time.perf_counter() - start, process.cpu_times()
     user, system, children_user, children_system = (after[i] - before[i] for i in range(4))
     return {
         "seconds": seconds,
         "python_cpu": user + system,
-        "search_cpu": sum(searches),
+        "input_cpu": searches[0][0] - cpu_start,
+        "search_cpu": sum(end - begin for begin, end in searches),
         "stan_cpu": children_user + children_system,
         "start_gib": start_gib,
         "diagnostics": op.get.table(data, "diagnostics"),

@@ -30,15 +30,18 @@ _COMPILE = "from omicsprior._engine.cmdstan import executable; executable('gibbs
 
 
 def python_share(bench):
-    """Python's share of the CPU time of a fit. Needed: under 20%."""
+    """Shares of a fit's CPU time. Needed: under 20% for Python's work on the draws."""
     for name in bench.args.studies:
         run = bench.own("fit", name)
-        total = run.python_cpu + run.stan_cpu
-        print(
-            f"  => of {total:.1f} CPU s: Stan {run.stan_cpu / total:.0%}, Python "
-            f"{run.python_cpu / total:.0%} (the search for modes {run.search_cpu / total:.0%}; "
-            f"reading, aligning and summarising {(run.python_cpu - run.search_cpu) / total:.0%})"
-        )
+        parts = {
+            "Stan": run.stan_cpu,
+            "preparing the input": run.input_cpu,
+            "the search for modes": run.search_cpu,
+            "reading, aligning and summarising": run.python_cpu - run.input_cpu - run.search_cpu,
+        }
+        total = sum(parts.values())
+        shares = ", ".join(f"{part} {seconds / total:.0%}" for part, seconds in parts.items())
+        print(f"  => of {total:.1f} CPU s: {shares}")
 
 
 def floor(bench):
