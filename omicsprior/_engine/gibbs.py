@@ -40,13 +40,15 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
         done = step.end
         workers.side_by_side(partial(Chain.extend, to=step), chains)
         draws, labels = align([_unaligned(chain) for chain in chains], prior.factor_class)
+        last = step is steps[-1]
+        if not (last or done >= PATIENCE or likely_pathways_have_mixed(draws)):
+            continue
         # The scores are few and usually the last to converge, so they are looked at first.
         scores = rhat_and_ess(draws.scores)
         passed, ess = within_limits([scores])
         stuck = is_stuck(done, sampling.max_sweeps, ess[~passed])
         logger.debug("%s: after %d sweeps the scores' ESS is %s.", name, warmup + done, ess.round())
-        ready = passed.all() and (done >= PATIENCE or likely_pathways_have_mixed(draws))
-        if ready or stuck or step is steps[-1]:
+        if passed.all() or stuck or last:
             convergence = judge(draws, problem.view_slices, scores)
             logger.debug("%s: with the loadings, %s.", name, convergence.ess.round())
             if convergence.converged.all() or stuck:

@@ -15,8 +15,10 @@ _CHUNK_VALUES = 200_000
 
 def rhat_and_ess(draws: Floats) -> tuple[Floats, Floats]:
     """Rank-normalised split R-hat (the worse of bulk and folded) and bulk ESS."""
-    both = np.concatenate(thread_map(_rhat_and_ess, _split_chunks(draws)), axis=1)
-    return both[0].reshape(draws.shape[2:]), both[1].reshape(draws.shape[2:])
+    # A factor's values lie together in memory, so this order needs no copy.
+    turned = draws.transpose(0, 1, *range(draws.ndim - 1, 1, -1))
+    both = np.concatenate(thread_map(_rhat_and_ess, _split_chunks(turned)), axis=1)
+    return both[0].reshape(turned.shape[2:]).T, both[1].reshape(turned.shape[2:]).T
 
 
 def mcse_mean(draws: Floats) -> Floats:

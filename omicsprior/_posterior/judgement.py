@@ -17,6 +17,7 @@ MIN_ESS = 100
 MAX_PATHWAY_GAP = 0.3
 _SHARE = 0.99
 _RIVAL_COSINE = 0.95
+_NEARLY_ALWAYS = 0.9
 
 
 type Diagnostics = tuple[Floats, Floats]
@@ -28,7 +29,7 @@ def judge(
 ) -> Convergence:
     """A factor has converged when 99% of its scores, and of its loadings in each view, meet the
     limits on R-hat and ESS, and the chains agree on its pathway probabilities."""
-    loading_rhat, loading_ess = (part.T for part in rhat_and_ess(draws.loadings.swapaxes(2, 3)))
+    loading_rhat, loading_ess = rhat_and_ess(draws.loadings)
     by_view = [(loading_rhat[view], loading_ess[view]) for view in view_slices]
     groups = [scores or rhat_and_ess(draws.scores), *by_view]
     passed, ess = within_limits(groups)
@@ -41,10 +42,15 @@ def judge(
 
 
 def likely_pathways_have_mixed(draws: Draws) -> bool:
-    """Whether every indicator that a claim could rest on meets the limits itself."""
+    """Whether every indicator that a claim could rest on meets the limits itself.
+
+    A short run can miss the long spells in which a slow indicator is off, and then overrates both
+    its probability and its ESS. So one that is nearly always on needs twice the ESS.
+    """
     likely = draws.active[:, :, draws.active.mean(axis=(0, 1)) > 0.5]
     rhat, ess = rhat_and_ess(likely.astype(np.float32))
-    return bool(((rhat <= MAX_RHAT) & (ess >= MIN_ESS)).all())
+    needed = MIN_ESS * (1 + (likely.mean(axis=(0, 1)) > _NEARLY_ALWAYS))
+    return bool(((rhat <= MAX_RHAT) & (ess >= needed)).all())
 
 
 def within_limits(groups: Sequence[Diagnostics]) -> tuple[Bools, Floats]:
