@@ -19,6 +19,8 @@ _MIN_STRATUM = 50
 _MIN_LEVEL = 0.05
 _CENTRED = 0.2
 """Feature means that vary by less than this share of a typical feature's spread rank nothing."""
+_CHANCE = 2.5
+"""Nor do those that vary by less than this many standard errors of a mean."""
 _NO_SIGNAL = 0.1
 """The share of the top components that is taken for signal when none stands out."""
 
@@ -64,7 +66,8 @@ def _of_view(view: View, problem: Problem) -> tuple[Floats, float, float, float]
     level: Floats = np.ones(len(mean))
     if view.likelihood == "gaussian":
         expression, spread = view.center + view.spread * mean, view.spread * np.sqrt(variance)
-        if expression.std() > _CENTRED * np.median(spread):
+        by_chance = _CHANCE * np.sqrt(np.mean(spread**2) / len(values))
+        if expression.std() > max(_CENTRED * np.median(spread), by_chance):
             level = _stratum_medians(share * variance, expression)
     return level, loading, typical, np.sqrt(np.mean(mean**2 + variance))
 
