@@ -18,6 +18,7 @@ data {
   vector<lower=0>[n_features] start_noise;
   array[n_factors] vector<lower=0>[n_views] start_tau;
   array[n_factors] vector<lower=0>[n_views] start_df;
+  array[n_factors] vector<lower=0>[n_views] start_standout_odds;
   array[n_factors, n_pathways] int<lower=0, upper=1> start_active;
   vector<lower=0, upper=1>[n_factors] start_donor_share;
   array[n_slots] int start_picked;
@@ -39,6 +40,12 @@ generated quantities {
     for (k in 1 : n_factors) {
       for (v in 1 : n_views) {
         df[k, v] = fmin(most_df, fmax(least_df[v], start_df[k, v]));
+        standout_odds[k, v] = 0;
+        if (start_standout_odds[k, v] > 0) {
+          standout_odds[k, v] = fmin(most_odds, fmax(least_odds, start_standout_odds[k, v]));
+          tau[k, v] = sparse_tau[v];
+          df[k, v] = most_df;
+        }
       }
     }
     active = start_active;
@@ -46,7 +53,7 @@ generated quantities {
     picked = start_picked;
     slots = slot_members(picked, entry_feature, entry_gain);
     step_size = start_step_size;
-#include sweep/fresh_chi.stan
+#include sweep/unrecorded.stan
 
     vector[n_entries] times_picked = rep_vector(0, n_entries);
     for (draw in 0 : n_draws) {

@@ -21,6 +21,7 @@ _STATE = (
     "noise",
     "scale",
     "df",
+    "standout_odds",
     "active",
     "donor_share",
     "step_size",
@@ -38,6 +39,7 @@ def start_data(state: Arrays, has_donors: bool) -> dict[str, Any]:
         "start_noise": state["noise"],
         "start_tau": state["scale"].T,
         "start_df": state["df"].T,
+        "start_standout_odds": state["standout_odds"].T,
         "start_active": state["active"].T.astype(np.int8),
         # Rounding must not put a share on 0 or 1, which it could never leave.
         "start_donor_share": state["donor_share"].clip(1e-5, 1 - 1e-5) * has_donors,

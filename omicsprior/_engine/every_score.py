@@ -13,6 +13,7 @@ from omicsprior._engine.target import Target
 from omicsprior._model.missing import sample_patterns
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.alignment import Labels
+from omicsprior._posterior.draws import spaced
 from omicsprior._posterior.modes import pooled_moments
 from omicsprior._threads import thread_map
 
@@ -56,7 +57,7 @@ def _condensed(kept: Arrays, turn: Floats, observed: Bools) -> ScoreLaw:
     """
     law = ScoreLaw.given(kept, observed)
     law.by_value[:, 0] -= kept["raw_score_mean"]
-    picks = np.linspace(0, len(turn) - 1, _SPREAD_DRAWS).astype(int)
+    picks = spaced(len(turn), _SPREAD_DRAWS)
     linear = []
     for part in (law.by_value @ turn, law.by_donor @ turn):
         mean = part.mean(axis=0, keepdims=True)

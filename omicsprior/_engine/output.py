@@ -12,6 +12,7 @@ type Arrays = dict[str, np.ndarray]
 _PLACES = np.array([1e5, 1e4, 1e3, 1e2, 1e1, 1, 0], np.float32)  # the last is the separator
 _ZERO = 550_000 + 111_111 * ord("0")
 _STEPS = 440_000
+_AS_PRINTED = ("scores", "df", "standout_odds", "log_odds", "donor_effects")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Sizes:
             "log_noise": (self.features, 1),
             "log_scale": (self.views, self.factors),
             "df": (self.views, self.factors),
+            "standout_odds": (self.views, self.factors),
             "log_odds": (self.pathways, self.factors),
             "donor_share": (self.factors, 1),
             "donor_effects": (self.donors, self.factors),
@@ -70,7 +72,7 @@ def read_block(lines: Iterable[bytes], sizes: Sizes, n_draws: int) -> Arrays:
     _decode(next(wanted), times_picked)
     block = {name: part.swapaxes(1, 2) for name, part in columns.items()}
     return {
-        **{name: block[name] for name in ("scores", "df", "log_odds", "donor_effects")},
+        **{name: block[name] for name in _AS_PRINTED},
         "effects": block["coefficients"][..., : sizes.effects],
         "loadings": block["coefficients"][..., sizes.effects :],
         "noise": np.exp(block["log_noise"][..., 0]),

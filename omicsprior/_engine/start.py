@@ -98,6 +98,7 @@ class Search:
             "loadings": np.vstack(coefficients)[:, -n_factors:] @ turn,
             "noise": np.concatenate(noise),
             "donor_share": rng.uniform(0.1, 0.9, n_factors) * self.has_donors,
+            "standout_odds": np.zeros((len(mode.views), n_factors)),
             "step_size": 0.4,
         }
         return {name: np.asarray(values, np.float32) for name, values in state.items()} | {

@@ -5,8 +5,16 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
 from omicsprior._arrays import Bools, Floats, Ints
+
+STANDOUT_SIZE = 200
+
+
+def log_odds_of_any(inclusion: Floats) -> float:
+    """The prior log odds that at least one of these pathways is active."""
+    return float(-logit(np.prod(1 - inclusion.astype(float))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +28,9 @@ class PriorArrays:
     where the sum runs over the entries e of feature i that are present. A slot is one gene's place
     in one pathway and view. At most one entry of a slot is present, entry e with `chance[e]`.
     Usually a slot has one entry, with chance 1. Entries are sorted by pathway, then by slot.
+
+    The bracket is the loading's boost. Where a factor is sparse in a view, tau is fixed near zero,
+    but a standout has `scale` in its place. A loading's odds of being one follow its boost.
     """
 
     pathway: Ints
@@ -47,10 +58,21 @@ class PriorArrays:
     noise_shape: float = 1.0
     noise_rate: float = 0.1
     """Residual variances are InvGamma(noise_shape, noise_rate)."""
+    p_sparse: float = 0.0
+    """The probability that a factor is sparse, in each view whose tails are learned."""
+    standout_variance: float = STANDOUT_SIZE**2
+    """The square of `scale` over a sparse factor's tau."""
+    standout_odds: tuple[float, float] = (0.001, 0.3)
+    """The odds of a standout, at a boost of 1, are log-uniform between these."""
 
     @property
     def learn_df(self) -> bool:
         return bool(np.any(self.least_df < self.df))
+
+    @property
+    def sparse_chance(self) -> Floats:
+        """(views,)"""
+        return self.p_sparse * (self.least_df < self.df)
 
     @cached_property
     def first_entry(self) -> Ints:
@@ -63,12 +85,12 @@ class PriorArrays:
         shape = (len(self.base), len(self.inclusion))
         return sparse.csr_array((self.gain * self.chance, (self.feature, self.pathway)), shape)
 
-    def relative_variance(self, active: Bools | Floats) -> Floats:
-        """(features, columns) squared prior scale over tau^2, for (pathways, columns) indicators.
+    def boost(self, active: Bools | Floats) -> Floats:
+        """(features, columns) for (pathways, columns) indicators.
 
         Exact when every entry is certain; else its mean over which entries are present.
         """
-        return self.level[:, None] * (self.base[:, None] + self.expected_gain @ active)
+        return self.base[:, None] + self.expected_gain @ active
 
     @cached_property
     def factor_class(self) -> Ints:

@@ -9,7 +9,7 @@ from omicsprior._arrays import Bools, Floats, Ints
 
 # The arrays that end in a factor axis, by whether they turn with the factor's sign.
 SIGNED = ("scores", "loadings", "raw_score_mean")
-UNSIGNED = ("scale", "df", "active", "log_odds", "raw_score_sd", "donor_share")
+UNSIGNED = ("scale", "df", "standout_odds", "active", "log_odds", "raw_score_sd", "donor_share")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,8 @@ class Draws:
     """(..., views, factors) tau. The sampler's own tau is `scale / raw_score_sd`."""
     df: Floats
     """(..., views, factors) degrees of freedom of the loadings; zero stands for normal tails."""
+    standout_odds: Floats
+    """(..., views, factors) the odds of a standout, at a boost of 1; zero unless it is sparse."""
     active: Bools
     """(..., pathways, factors)"""
     log_odds: Floats
@@ -50,6 +52,11 @@ class Draws:
         for name in SIGNED:
             moved[name] *= signs.astype(np.float32)
         return replace(self, **moved)
+
+
+def spaced(count: int, limit: int) -> Ints:
+    """At most `limit` evenly spaced positions out of `count`."""
+    return np.linspace(0, count - 1, min(count, limit)).round().astype(np.intp)
 
 
 def _reordered(values: np.ndarray, order: Ints) -> np.ndarray:

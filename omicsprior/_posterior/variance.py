@@ -4,14 +4,14 @@ import numpy as np
 
 from omicsprior._arrays import Floats, Ints
 from omicsprior._model.problem import Problem
-from omicsprior._posterior.draws import Draws
+from omicsprior._posterior.draws import Draws, spaced
 
 MAX_SCORE_ROWS = 2_000
 
 
 def score_rows(n_samples: int) -> Ints:
     """The samples whose score draws are kept: all of them, or an even subset of a large study."""
-    return np.linspace(0, n_samples - 1, min(n_samples, MAX_SCORE_ROWS)).round().astype(np.intp)
+    return spaced(n_samples, MAX_SCORE_ROWS)
 
 
 def variance_explained(problem: Problem, draws: Draws) -> Floats:
@@ -28,8 +28,10 @@ def variance_explained(problem: Problem, draws: Draws) -> Floats:
         present = np.isin(kept, view.rows)
         # Too few kept samples have this view to show their own covariance.
         present |= present.sum() < min(len(view.rows), 30)
-        scores = _centred(draws.scores[:, :, present])
-        design = _centred(problem.design[kept[present], 1:].astype(np.float32))
+        scores = draws.scores.swapaxes(2, 3).compress(present, axis=3).swapaxes(2, 3)
+        scores -= scores.mean(axis=2, keepdims=True)
+        design = problem.design[kept[present], 1:].astype(np.float32)
+        design -= design.mean(axis=0)
         loadings, effects = draws.loadings[:, :, features], draws.effects[:, :, features, 1:]
         parts = (_cross(scores, scores) * _cross(loadings, loadings)).sum(axis=-1)
         mixed = (_cross(scores, design) * _cross(loadings, effects)).sum(axis=-1)
@@ -38,10 +40,6 @@ def variance_explained(problem: Problem, draws: Draws) -> Floats:
         total = (parts + 2 * mixed).sum(axis=-1) + known + noise
         shares.append((parts + mixed) / total[..., None])
     return np.stack(shares, axis=2).astype(np.float32)
-
-
-def _centred(values: Floats) -> Floats:
-    return values - values.mean(axis=-2, keepdims=True)
 
 
 def _cross(first: Floats, second: Floats) -> Floats:

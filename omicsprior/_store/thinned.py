@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from omicsprior._posterior.draws import Draws
+from omicsprior._posterior.draws import Draws, spaced
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import spaced
 
 MAX_DRAWS_MB = 32.0
 _MIN_PER_CHAIN = 4

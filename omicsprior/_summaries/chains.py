@@ -34,11 +34,6 @@ def pooled(draws: Floats) -> Floats:
     return draws.reshape(draws.shape[0] * draws.shape[1], *draws.shape[2:])
 
 
-def spaced(count: int, limit: int) -> Ints:
-    """At most `limit` evenly spaced positions out of `count`."""
-    return np.linspace(0, count - 1, min(count, limit)).round().astype(np.intp)
-
-
 def thinned(draws: Draws, chains: Ints | slice, kept: Ints | slice) -> Draws:
     """Some draws of some chains."""
     return Draws(

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._model.prior_arrays import log_odds_of_any
 from omicsprior._model.problem import Problem
 from omicsprior._summaries.summary import PathwayGroup, Pathways, Summary, group_probability
 
@@ -70,7 +71,7 @@ def _grow_sets(drawn: Bools, related: Bools, prior: Floats) -> Iterator[list[int
             gain = drawn[:, others][~covered].sum(0) / len(drawn)
             best = int(others[gain.argmax()])
             # A set that the prior alone makes probable would be no finding.
-            if gain.max() < MIN_GAIN or np.prod(1 - prior[[*chosen, best]]) < 0.5:
+            if gain.max() < MIN_GAIN or log_odds_of_any(prior[[*chosen, best]]) > 0:
                 break
             chosen.append(best)
             covered |= drawn[:, best]

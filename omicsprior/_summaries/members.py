@@ -6,7 +6,7 @@ from scipy import sparse
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
-from omicsprior._model.tails import log_density
+from omicsprior._model.tails import Tails
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.modes import main_mode_mean
 from omicsprior._summaries.chains import pooled
@@ -65,14 +65,23 @@ def evidence_view(
     entry, factor = np.nonzero(followed[prior.pathway])
     feature = prior.feature[entry]
     place = (prior.pathway[entry], problem.feature_view[feature], factor)
-    scale, df = (
+    draws = fit.draws
+    scale, df, odds, p_sparse = (
         main_mode_mean(values, fit.convergence.mode)[place[1], factor]
-        for values in (fit.draws.scale, fit.draws.df)
+        for values in (draws.scale, draws.df, draws.standout_odds, np.sign(draws.standout_odds))
     )
-    square = loadings.mean[feature, factor] ** 2 + loadings.sd[feature, factor] ** 2
-    relative = square / np.maximum(scale**2 * prior.level[feature], 1e-12)
+    unit = np.maximum(scale**2 * prior.level[feature], 1e-12)
+    of_mean = loadings.mean[feature, factor] ** 2 / unit
+    square = of_mean + loadings.sd[feature, factor] ** 2 / unit
     # Under a hard constraint nothing lies outside, so compare with the prior's own scale.
-    log_ratio = log_density(relative, 1 + prior.gain[entry], df) - log_density(relative, 1, df)
+    boost = 1 + prior.gain[entry]
+    dense, sparse_tails = (Tails(df, own, prior.standout_variance) for own in (0 * odds, odds))
+    # In a sparse view, the slight chance of standing out makes up most of a small loading's sd.
+    log_ratio = np.where(
+        p_sparse > 0.5,
+        sparse_tails.standout_evidence(of_mean, boost),
+        dense.log_density(square, boost) - dense.log_density(square, 1),
+    )
     evidence = np.full(shape, -np.inf)
     evidence[place] = 0
     np.add.at(evidence, place, prior.chance[entry] * log_ratio)

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import expit, log_expit, logit, softmax, xlog1py, xlogy
 
 from omicsprior._arrays import Bools, Floats, Ints
-from omicsprior._model.prior_arrays import PriorArrays
-from omicsprior._model.tails import log_density
+from omicsprior._model.prior_arrays import PriorArrays, log_odds_of_any
+from omicsprior._model.tails import Tails
 from omicsprior._posterior.draws import Draws
 from omicsprior._summaries.chains import mean_mcse, pooled
 
@@ -53,7 +53,7 @@ class PriorDensity:
         total = np.zeros(len(active))
         for k in range(chance.shape[1]):
             on = active[:, :, k]
-            total += self._log_loadings(members, k, self._variance(members, on))
+            total += self._log_loadings(members, k, on)
             total += (xlogy(on, chance[:, k]) + xlog1py(~on, -chance[:, k])).sum(1)
         return total
 
@@ -63,18 +63,19 @@ class PriorDensity:
         on, sides = self.active[:, :, k].copy(), []
         for state in (True, False):
             on[:, g] = state
-            sides.append(self._log_loadings(members, k, self._variance(members, on)))
+            sides.append(self._log_loadings(members, k, on))
         return logit(self.prior.inclusion[g, k]) + sides[0] - sides[1]
 
-    def _variance(self, features: Ints, on: Bools) -> Floats:
-        """(draws, features) over tau^2."""
-        return self.prior.relative_variance(on.T.astype(float))[features].T
-
-    def _log_loadings(self, features: Ints, k: int, variance: Floats) -> Floats:
-        loadings = pooled(self.draws.loadings)[:, features, k].astype(float)
-        scale = pooled(self.draws.scale)[:, self.feature_view[features], k]
-        df = pooled(self.draws.df)[:, self.feature_view[features], k]
-        return log_density((loadings / scale) ** 2, variance, df).sum(1)
+    def _log_loadings(self, features: Ints, k: int, on: Bools) -> Floats:
+        draws, prior = self.draws, self.prior
+        loadings = pooled(draws.loadings)[:, features, k].astype(float)
+        scale, df, odds = (
+            pooled(values)[:, self.feature_view[features], k]
+            for values in (draws.scale, draws.df, draws.standout_odds)
+        )
+        square = (loadings / scale) ** 2 / prior.level[features]
+        boost = prior.boost(on.T.astype(float))[features].T
+        return Tails(df, odds, prior.standout_variance).log_density(square, boost).sum(1)
 
 
 def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k: int) -> Estimate:
@@ -98,7 +99,7 @@ def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k
         and 1 / (weights @ weights) >= MIN_WEIGHTED_DRAWS
         and mcse <= MAX_MCSE
         # Where a prior alone makes the claim probable, only a refit shows what the data add.
-        and all(np.prod(1 - side.prior.inclusion[list(members), k]) >= 0.5 for side in (old, new))
+        and all(log_odds_of_any(side.prior.inclusion[list(members), k]) <= 0 for side in (old, new))
     )
     return Estimate(probability, mcse, pareto_k, bool(reliable))
 

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
+from omicsprior._model.prior_arrays import log_odds_of_any
 from omicsprior._summaries import Summary
 
 
@@ -18,7 +19,7 @@ def earned_probability(summary: Summary, pathways: tuple[int, ...], k: int) -> f
     found, members = summary.pathways, list(pathways)
     chance = summary.group_probability(pathways, k)[0]
     priors = found.prior[members, k].astype(np.float64)
-    prior_log_odds = -logit(np.prod(1 - priors))
+    prior_log_odds = log_odds_of_any(priors)
     if prior_log_odds <= 0:
         return chance
     # A probability rounds to 1, and so does a count of draws, long before a Bayes factor does.

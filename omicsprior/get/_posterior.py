@@ -19,6 +19,7 @@ _DIMS = {
     "noise": ["feature"],
     "scale": ["view", "factor"],
     "df": ["view", "factor"],
+    "standout_odds": ["view", "factor"],
     "active": ["pathway", "factor"],
     "log_odds": ["pathway", "factor"],
     "raw_score_mean": ["factor"],
@@ -50,9 +51,10 @@ def posterior(
 
     Returns
     -------
-    The group `posterior` has `scores`, `loadings`, `effects`, `noise`, `scale`, `df`, `active`,
-    `log_odds` and the raw mean and sd of the scores. A feature name that is in several views is
-    written "view:name". `sample_stats` has `lp`, and the `mode` that each chain is in.
+    The group `posterior` has `scores`, `loadings`, `effects`, `noise`, `scale`, `df`,
+    `standout_odds`, `active`, `log_odds` and the raw mean and sd of the scores. A feature name that
+    is in several views is written "view:name". `sample_stats` has `lp`, and the `mode` that each
+    chain is in.
     """
     from arviz_base import from_dict
 
@@ -66,7 +68,7 @@ def posterior(
     if not draws.donor_share.any():
         del variables["donor_share"]
     if not draws.df.any():
-        del variables["df"]
+        del variables["df"], variables["standout_odds"]
     mode = (
         stored.table("chain_modes", setting)["mode"].to_numpy().reshape(-1, 1, len(stored.factors))
     )

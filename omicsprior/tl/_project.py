@@ -12,13 +12,13 @@ from omicsprior import _store
 from omicsprior._inputs import Recipe
 from omicsprior._inputs.new_samples import read_new_samples
 from omicsprior._inputs.options import ByView
+from omicsprior._posterior.draws import spaced
 from omicsprior._predict.evidence import Parameters
 from omicsprior._predict.projection import project_scores
 from omicsprior._predict.scale_check import check_scales
 from omicsprior._store import DEFAULT_KEY, REFERENCE, Stored
 from omicsprior._store.format import with_setting
 from omicsprior._store.summary_tables import wide_table
-from omicsprior._summaries.chains import spaced
 from omicsprior._summaries.labels import axis
 
 logger = logging.getLogger("omicsprior")

@@ -14,7 +14,7 @@
 #'   One number, or numbers named by view.
 #' @param learn_scale Learn the scale for each view and factor, as is the default.
 #' @param df Degrees of freedom of the loadings: 4 by default, and `Inf` for normal tails. With
-#'   `learn_scale`, Gaussian views can learn heavier tails, unless `learn_df = FALSE`.
+#'   `learn_scale`, Gaussian views can learn heavier tails or sparsity, unless `learn_df = FALSE`.
 #' @param ... Other fields: `inclusion_multiplier` (on the odds); `weights` and `share_weights`;
 #'   `expression_level`; `membership` (`"graded"`, `"mixture"`, `"hard"` or `"none"`); and the
 #'   changes to the annotation `min_confidence`, `confidence_power`, `confidence_jitter`,

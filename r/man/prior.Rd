@@ -38,7 +38,7 @@ One number, or numbers named by view.}
 \item{learn_scale}{Learn the scale for each view and factor, as is the default.}
 
 \item{df}{Degrees of freedom of the loadings: 4 by default, and \code{Inf} for normal tails. With
-\code{learn_scale}, Gaussian views can learn heavier tails, unless \code{learn_df = FALSE}.}
+\code{learn_scale}, Gaussian views can learn heavier tails or sparsity, unless \code{learn_df = FALSE}.}
 
 \item{...}{Other fields: \code{inclusion_multiplier} (on the odds); \code{weights} and \code{share_weights};
 \code{expression_level}; \code{membership} (\code{"graded"}, \code{"mixture"}, \code{"hard"} or \code{"none"}); and the

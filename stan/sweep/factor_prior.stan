@@ -5,7 +5,7 @@ vector[n_features] boost = prior_boost(active[k], base, pathway_start, slots.1, 
 if (learn_df && k == renewed) {
   vector[n_features] relative = level .* boost;
   for (v in 1 : n_views) {
-    if (least_df[v] == most_df) {
+    if (least_df[v] == most_df || standout_odds[k, v] > 0) {
       continue;
     }
     tuple(real, real, vector[view_start[v + 1] - view_start[v]]) moved
@@ -18,7 +18,7 @@ if (learn_df && k == renewed) {
   }
 }
 
-vector[n_features] unit = prior_unit(tau[k], level, view_start);
+vector[n_features] unit = prior_unit(tau[k], levels[k], view_start);
 vector[keeps_chi * n_features] feature_df;
 old_variance = unit .* boost;
 if (keeps_chi) {
@@ -34,8 +34,13 @@ if (keeps_chi) {
 old_variance = old_variance .* xi;
 
 if (n_pathways > 0) {
-  matrix[2 + 2 * keeps_chi, n_features] terms = indicator_terms(evidence.1, evidence.2, loadings, unit, xi,
-                                                                feature_df);
+  int is_sparse = max(standout_odds[k]) > 0;
+  vector[is_sparse * n_features] feature_odds;
+  if (is_sparse) {
+    feature_odds = by_feature(standout_odds[k], view_start);
+  }
+  matrix[2 + 2 * keeps_chi + 2 * is_sparse, n_features] terms
+    = indicator_terms(evidence.1, evidence.2, loadings, unit, xi, feature_df, feature_odds, levels[k], level);
   active[k] = swaps_rng(active[k], prior_log_odds[k], neighbour_start, neighbour, pathway_start,
                         slots.1, slots.2, base, terms);
   active[k] = splits_rng(watched[k], active[k], prior_log_odds[k], neighbour_start, neighbour,
@@ -61,14 +66,25 @@ if (n_pathways > 0) {
   boost = new_boost;
 }
 
+for (v in 1 : n_views) {
+  // The fewer the features, the closer the two states, and the less an attempt costs.
+  int p = view_start[v + 1] - view_start[v];
+  int n_switches = settled && sparse_chance[v] > 0 && sweeps_left % 4 == 0
+                   ? to_int(fmin(12, fmax(0.25, 600.0 / p)) + uniform_rng(0, 1)) : 0;
+  if (n_switches > 0 || standout_odds[k, v] > 0) {
+#include sweep/standouts.stan
+  }
+}
+
+// That step knows nothing of standouts.
 for (g in sticky[k]) {
-  if (g > 0 && keeps_chi && most_df <= 15) {
+  if (g > 0 && keeps_chi && most_df <= 15 && max(standout_odds[k]) == 0) {
 #include sweep/sticky.stan
   }
 }
 
-if (learn_df && sweeps_left % 4 == 1) {
-  for (v in 1 : n_views) {
+for (v in 1 : n_views) {
+  if (least_df[v] < most_df && standout_odds[k, v] == 0 && sweeps_left % 4 == 1) {
 #include sweep/idle.stan
   }
 }
@@ -77,12 +93,12 @@ if (learn_df && sweeps_left % 4 == 1) {
 if (learn_tau) {
   vector[n_features] relative = level .* boost .* xi;
   for (v in 1 : n_views) {
-    for (attempt in 1 : (settled ? 1 : 10)) {
+    for (attempt in 1 : (standout_odds[k, v] > 0 ? 0 : (settled ? 1 : 10))) {
       tau[k, v] = tau_rng(tau[k, v], tau_prior_scale(tau_scale[v], df[k, v], most_df),
                           element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
                           element_range(relative, view_start, v));
     }
   }
-  unit = prior_unit(tau[k], level, view_start);
+  unit = prior_unit(tau[k], levels[k], view_start);
 }
 variance = unit .* boost .* xi;

@@ -23,7 +23,7 @@ if (!hard_constraint) {
   matrix[n_features, n_factors] unit;
   matrix[n_features, n_factors] boost;
   for (k in 1 : n_factors) {
-    unit[ : , k] = prior_unit(tau[k], level, view_start);
+    unit[ : , k] = prior_unit(tau[k], levels[k], view_start);
     boost[ : , k] = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
   }
   matrix[n_features, n_factors] variance = unit .* boost;
@@ -48,7 +48,8 @@ if (!hard_constraint) {
 
   if (uncertain_members && sweeps_left % scan_period == 0) {
     picked = membership_rng(picked, active, pathway_start, slot_start, entry_feature, entry_gain,
-                            entry_chance, loadings, unit, boost, df, feature_view);
+                            entry_chance, loadings, unit, boost, df, standout_odds, levels, level,
+                            feature_view);
     slots = slot_members(picked, entry_feature, entry_gain);
   }
 }
@@ -59,7 +60,7 @@ for (k in 1 : n_factors) {
                                      donor_size, donor_share[k])[1, 1];
   vector[n_features] loadings = coefficients[ : , n_effects + k];
   real c = 1;
-  if (learn_tau) {
+  if (learn_tau && max(standout_odds[k]) == 0) {
     real grown = 0;
     for (v in 1 : n_views) {
       grown += square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df));

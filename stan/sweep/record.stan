@@ -2,11 +2,13 @@
 matrix[n_rows, n_factors] scores = predictors[ : , first_factor : n_columns];
 matrix[n_views, n_factors] log_tau;
 matrix[n_views, n_factors] tail_df;
+matrix[n_views, n_factors] odds;
 matrix[n_pathways, n_factors] bounded_log_odds;
 for (k in 1 : n_factors) {
   for (v in 1 : n_views) {
     log_tau[v, k] = log(tau[k, v]);
     tail_df[v, k] = df[k, v];
+    odds[v, k] = standout_odds[k, v];
   }
   for (g in 1 : n_pathways) {
     bounded_log_odds[g, k] = log_odds[k, g] > 700 ? 700 : (log_odds[k, g] < -700 ? -700 : log_odds[k, g]);
@@ -25,6 +27,7 @@ print_columns(coefficients);
 print_column(log_noise);
 print_columns(log_tau);
 print_columns(tail_df);
+print_columns(odds);
 print_columns(bounded_log_odds);
 print_column(donor_share);
 print_columns(donor_effects);

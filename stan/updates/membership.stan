@@ -25,12 +25,14 @@ tuple(array[] int, vector) slot_members(array[] int picked, array[] int entry_fe
 }
 
 // Change in log density of feature i's loadings when its boost changes by `change` in `factors`.
-real member_evidence(int i, real change, array[] int factors, matrix loadings, matrix unit,
-                     matrix boost, array[] vector df, int v) {
+real member_evidence(int i, real change, array[] int factors, matrix loadings, matrix unit, matrix boost,
+                     array[] vector df, array[] vector standout_odds, array[] vector levels, vector level, int v) {
   real total = 0;
   for (k in factors) {
     total += loading_log_density(loadings[i, k], unit[i, k] * (boost[i, k] + change), df[k, v])
-             - loading_log_density(loadings[i, k], unit[i, k] * boost[i, k], df[k, v]);
+             - loading_log_density(loadings[i, k], unit[i, k] * boost[i, k], df[k, v])
+             + log(standout_chance_ratio(levels[k, i] - level[i], standout_odds[k, v], boost[i, k],
+                                         boost[i, k] + change));
   }
   return total;
 }
@@ -38,6 +40,7 @@ real member_evidence(int i, real change, array[] int factors, matrix loadings, m
 array[] int membership_rng(array[] int was_picked, array[,] int active, array[] int pathway_start,
                            array[] int slot_start, array[] int feature, vector gain, vector chance,
                            matrix loadings, matrix unit, matrix old_boost, array[] vector df,
+                           array[] vector standout_odds, array[] vector levels, vector level,
                            array[] int feature_view) {
   array[size(was_picked)] int picked = was_picked;
   matrix[rows(unit), cols(unit)] boost = old_boost;
@@ -57,8 +60,10 @@ array[] int membership_rng(array[] int was_picked, array[,] int active, array[] 
         picked[s] = offered;
       } else if (offered != old) {
         int v = feature_view[feature[slot_start[s]]];
-        real lost = old > 0 ? member_evidence(feature[old], -gain[old], factors, loadings, unit, boost, df, v) : 0;
-        real won = offered > 0 ? member_evidence(feature[offered], gain[offered], factors, loadings, unit, boost, df, v) : 0;
+        real lost = old > 0 ? member_evidence(feature[old], -gain[old], factors, loadings, unit, boost, df,
+                                              standout_odds, levels, level, v) : 0;
+        real won = offered > 0 ? member_evidence(feature[offered], gain[offered], factors, loadings, unit, boost,
+                                                 df, standout_odds, levels, level, v) : 0;
         if (accept_rng(lost + won)) {
           picked[s] = offered;
           for (k in factors) {

@@ -113,6 +113,13 @@ def statistics(problem, prior, layout, states):
         found[f"tau in view {v}"] = np.log(states["scale"][:, v]).mean(axis=1)
         found[f"large tau in view {v}"] = _squashed(states["scale"][:, v]).mean(axis=1)
         found[f"df in view {v}"] = states["df"][:, v].mean(axis=1)
+        odds = states["standout_odds"][:, [v]]
+        found[f"sparse in view {v}"] = (odds > 0).mean(axis=(1, 2))
+        found[f"odds in view {v}"] = np.sqrt(odds).mean(axis=(1, 2))
+        chance = 1 - 1 / (1 + odds * boost[:, part])
+        found[f"standouts by chance in view {v}"] = np.mean(
+            (_squashed(standard[:, part] / 3) - 0.15 - 0.35 * chance) * chance, axis=(1, 2)
+        )
         found[f"tails by df in view {v}"] = np.mean(
             _squashed(standard[:, part] / 3) * (states["df"][:, [v]] - 0.8 * min(prior.df, 99)),
             axis=(1, 2),

@@ -28,7 +28,7 @@ generated quantities {
     matrix[n_rows, n_latent] outcome = given_outcome;
 #include sweep/state.stan
 #include draw_prior.stan
-#include sweep/fresh_chi.stan
+#include sweep/unrecorded.stan
     for (cycle in 0 : n_cycles) {
       int sweeps_left = n_cycles - cycle + 1;
       int settled = 1;

@@ -22,12 +22,19 @@ def scenario(name, n_samples=6):
 _ENTRIES = sum(map(len, SETS))
 _MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
 _BINARY = {"likelihoods": ("binary", "gaussian"), "holes": 0.05}
+_SPARSE = {"p_sparse": 0.5, "standout_variance": 16.0, "standout_odds": (0.03, 1.0), "scale": 1.0}
 SCENARIOS = {
     "default": ({"n_factors": 3}, {}),
     "normal tails": ({}, {"df": math.inf}),
     "fixed tails": ({}, {"df": 2.5, "least_df": math.inf, "scale": 0.3}),
     "very heavy tails": ({"widths": (9, 3)}, {"df": 1.5, "least_df": 0.7, "scale": 0.1}),
     "absent factors": ({}, {"df": 3.0, "least_df": 0.5, "scale": 0.05}),
+    "sparse": ({"widths": (9, 3), "sets": SETS[::2]}, _SPARSE),
+    "sparse, clear loadings": ({"n_samples": 10}, _SPARSE | {"noise_rate": 0.1}),
+    "sparse, mixture, missing views": (
+        {"absent": {0: [0, 1]}},
+        _SPARSE | {"chance": np.linspace(0.2, 1, _ENTRIES), "gain": 8.0, "inclusion": 0.5},
+    ),
     "fixed scale": ({"n_factors": 3}, {"learn_scale": False, "scale": [0.3, 0.6]}),
     "literal": (
         {},

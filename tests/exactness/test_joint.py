@@ -26,6 +26,12 @@ def test_a_wrong_update_is_caught(mutant):
     assert max(map(abs, scores.values())) > LIMIT
 
 
+def test_a_block_draws_the_standouts_that_it_is_not_handed():
+    """Later sweeps would mend a wrong start, so there is only one."""
+    scores = z_scores("sparse, clear loadings", replicates=2000, cycles=1)
+    assert max(map(abs, scores.values())) < LIMIT
+
+
 def test_every_update_has_a_wrong_variant():
     updates = {path.stem for path in (source_folder("stan") / "updates").iterdir()}
     assert updates <= {Path(file).name for file, *_ in MUTANTS.values()}

@@ -24,8 +24,9 @@ def disagreement(problem, first, second):
         values = drawn_invariants(problem, found.draws)
         values["signal variance"] = np.log(values["signal variance"])
         by_pathway = found.draws.active.sum(axis=-1)
+        sparse = np.sqrt(found.draws.standout_odds).sum(axis=-1)
         return np.dstack(
-            [*values.values(), by_pathway, np.log(found.draws.noise[..., -3:])]
+            [*values.values(), by_pathway, sparse, np.log(found.draws.noise[..., -3:])]
         ).astype(float)
 
     a, b = quantities(first), quantities(second)
@@ -36,12 +37,12 @@ def disagreement(problem, first, second):
 
 
 @pytest.mark.parametrize(
-    "name", ["default", "literal", "missing cells", "binary", "counts", "donors"]
+    "name", ["sparse", "literal", "missing cells", "binary", "counts", "donors"]
 )
 def test_gibbs_agrees_with_nuts(name):
     problem, prior = scenario(name, n_samples=14)
     # NUTS is very slow under the heaviest tails.
-    prior = replace(prior, least_df=np.full(2, 3.0 if name == "default" else prior.df))
+    prior = replace(prior, least_df=np.full(2, 3.0 if name == "sparse" else prior.df))
     problem, _ = simulated(problem, prior, 3)
     assert (
         disagreement(

@@ -43,7 +43,7 @@ def problem():
 
 def variance(prior, problem, active=BOTH_ON):
     arrays = resolve(prior, problem)
-    return (arrays.scale[problem.feature_view, None] ** 2 * arrays.relative_variance(active))[:, 0]
+    return arrays.scale[problem.feature_view] ** 2 * arrays.level * arrays.boost(active)[:, 0]
 
 
 @pytest.mark.parametrize("active", [[0, 0], [1, 0], [0, 1], [1, 1]])
@@ -162,6 +162,14 @@ def test_centred_and_small_views_have_no_level():
         np.testing.assert_allclose(data_scales(problem_of(view(flat))).level, 1)
 
 
+def test_means_that_differ_only_by_chance_give_no_level():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(40, 2)) @ (3 * rng.normal(size=(2, 400)) * (rng.random(400) < 0.3))
+    values += rng.normal(size=values.shape)
+    assert values.mean(0).std() > 0.2 * np.median(values.std(0))
+    np.testing.assert_allclose(data_scales(problem_of(view(values))).level, 1)
+
+
 @pytest.mark.parametrize("likelihood", ["binary", "counts"])
 def test_the_scale_of_other_likelihoods_is_on_their_latent_layer(likelihood):
     rng = np.random.default_rng(0)
@@ -176,6 +184,9 @@ def test_the_scale_of_other_likelihoods_is_on_their_latent_layer(likelihood):
 def test_only_gaussian_views_learn_their_tails():
     problem = blank_problem(12, (4, 4, 4), 2, likelihoods=("binary", "gaussian", "counts"))
     problem, _ = simulated(problem, plain_prior(problem), 0)
-    assert resolve(Prior(), problem).least_df.tolist() == [4, 0.25, 4]
+    assert resolve(Prior(), problem).least_df.tolist() == [4, 1, 4]
+    assert resolve(Prior(), problem).sparse_chance.tolist() == [0, 0.01, 0]
+    assert not resolve(Prior(df=50), problem).sparse_chance.any()
     for fixed in (Prior(learn_df=False), Prior(learn_scale=False), Prior(df=np.inf)):
         assert not resolve(fixed, problem).learn_df
+        assert not resolve(fixed, problem).sparse_chance.any()

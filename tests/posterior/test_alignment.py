@@ -27,6 +27,7 @@ def scrambled_chain(scores, loadings, rng, *, permute=True):
         "noise": np.ones((DRAWS, P)),
         "scale": 1 / abs(stretch),
         "df": np.full(stretch.shape, 4.0),
+        "standout_odds": np.zeros(stretch.shape),
         "log_odds": order[:, None] - 1.0,
         "raw_score_mean": raw.mean(axis=1),
         "raw_score_sd": raw.std(axis=1),

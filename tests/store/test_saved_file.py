@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import omicsprior as op
+from omicsprior.get._reading import opened
 from tests.messy import RESPONSE
 
 KEY = "own"
@@ -40,3 +41,7 @@ def test_its_tables_are_read(saved):
 def test_its_draws_and_recipe_place_the_fitted_samples_again(saved):
     again = op.tl.project(saved, saved, key=KEY, key_added="again", copy=True)
     np.testing.assert_allclose(again.obsm["X_again"], saved.obsm[f"X_{KEY}"], atol=0.15)
+
+
+def test_every_kind_of_draw_is_there(saved):
+    assert all(values.size for values in vars(opened(saved, KEY).draws()).values())

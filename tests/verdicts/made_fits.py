@@ -62,6 +62,7 @@ def made_fit(
         noise=constant(0.5, 18),
         scale=around(np.full((2, 2), 0.2), 0.01),
         df=constant(4, 2, 2),
+        standout_odds=constant(0, 2, 2),
         active=rng.random((CHAINS, DRAWS, 3, 2)) < chances,
         log_odds=around(logit(chances), 0.5),
         raw_score_mean=constant(0, 2),

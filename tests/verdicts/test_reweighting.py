@@ -54,6 +54,21 @@ def test_reweighting_agrees_with_enumeration(df, change, members):
     assert abs(found.probability - truth) < 3 * found.mcse < 0.1
 
 
+@pytest.mark.parametrize("odds", [0.0, 0.2])
+def test_an_indicators_log_odds_match_the_mixture_of_standouts(odds):
+    draws = exact_draws()
+    draws = replace(draws, scale=draws.scale / 100, standout_odds=draws.standout_odds + odds)
+    draws.active[:] = False
+    found = PriorDensity(resolve(Prior(), PROBLEM), draws, PROBLEM.feature_view).log_odds(0, 0)
+    own = KNOWN[next(iter(MEMBERS.values())), 0]
+
+    def density(boost):
+        plain, standout = (stats.t.pdf(own, 4, scale=s * boost**0.5) for s in (0.002, 0.4))
+        return (plain + odds * boost * standout) / (1 + odds * boost)
+
+    assert found == pytest.approx(np.log(density(5) / density(1)).sum() - np.log(3), abs=1e-3)
+
+
 def test_the_answer_does_not_depend_on_the_drawn_state_of_the_lead_pathway():
     drawn, stuck = exact_draws(), exact_draws()
     stuck.active[..., 0, 0] = True

@@ -39,7 +39,7 @@ def with_pathways(land: Landscape, prior: PriorArrays, point: Point) -> Point:
         active |= offered
 
     if active.any():
-        relative = prior.relative_variance(active).T.astype(np.float32)
+        relative = (prior.level * prior.boost(active).T).astype(np.float32)
         views = zip(point.views, land.slabs, strict=True)
         boosted = tuple(replace(fit, relative=relative[:, slab.features]) for fit, slab in views)
         point = climb(land, prior, replace(point, views=boosted))

@@ -149,9 +149,10 @@ def _competing_pathways(tables: Tables) -> Iterator[Finding]:
 
 def _prior_influence(tables: Tables) -> Iterator[Finding]:
     table = _alive(tables, "prior_influence")
-    # Where a factor is absent from a view, loadings held near zero by the prior are the answer.
+    # Where a factor is absent or sparse, loadings held near zero by the prior are the answer.
     present = tables["variance_explained"]["lower"][table.index] >= NEGLIGIBLE
-    for row in table[present & (table["share_dominated"] > 0.5)].itertuples():
+    dense = tables["scales"]["p_sparse"][table.index] <= 0.5
+    for row in table[present & dense & (table["share_dominated"] > 0.5)].itertuples():
         yield Finding(
             "prior dominates loadings",
             "warning",

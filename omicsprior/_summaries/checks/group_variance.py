@@ -7,9 +7,10 @@ import pandas as pd
 
 from omicsprior._arrays import Ints
 from omicsprior._model.problem import Problem
+from omicsprior._posterior.draws import spaced
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.variance import variance_explained
-from omicsprior._summaries.chains import spaced, thinned
+from omicsprior._summaries.chains import thinned
 from omicsprior._summaries.labels import Labels, axis, grid
 from omicsprior._summaries.loadings import interval
 

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from omicsprior._arrays import Floats, Ints
 from omicsprior._model.problem import Problem, View
+from omicsprior._posterior.draws import spaced
 from omicsprior._posterior.fit import Fit
-from omicsprior._summaries.chains import joint_chains, spaced
+from omicsprior._summaries.chains import joint_chains
 from omicsprior._summaries.labels import Labels, rows
 from omicsprior._summaries.summary import Summary
 

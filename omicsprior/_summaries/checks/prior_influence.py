@@ -6,6 +6,7 @@ import pandas as pd
 from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
+from omicsprior._model.tails import Tails
 from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.modes import main_mode_mean
 from omicsprior._summaries.labels import Labels, grid, rows
@@ -13,13 +14,6 @@ from omicsprior._summaries.summary import Loadings, Summary, normal_beyond
 
 DOMINATED = 0.5
 """The prior's share of a loading's posterior precision above which it outweighs the data."""
-
-
-def prior_precision(loadings: Loadings, squared_scale: Floats, df: Floats) -> Floats:
-    """Under t tails the prior loosens for large loadings: its mean precision given the loading."""
-    if not df.all():
-        return 1 / np.maximum(squared_scale, 1e-20)
-    return (df + 1) / np.maximum(df * squared_scale + loadings.mean**2 + loadings.sd**2, 1e-20)
 
 
 def relevance_under(loadings: Loadings, used: Floats, other: Floats) -> Floats:
@@ -35,14 +29,16 @@ def prior_influence_tables(
     problem: Problem, prior: PriorArrays, summary: Summary, draws: Draws, labels: Labels
 ) -> dict[str, pd.DataFrame]:
     loadings = summary.loadings
-    tau_squared = main_mode_mean(draws.scale, summary.mode)[problem.feature_view] ** 2
-    df = main_mode_mean(draws.df, summary.mode)[problem.feature_view]
-    inside = tau_squared * prior.relative_variance(summary.pathways.probability)
-    used = prior_precision(loadings, inside, df)
-    share = np.minimum(used * loadings.sd**2, 1)
-    without = relevance_under(
-        loadings, used, prior_precision(loadings, tau_squared * prior.level[:, None], df)
+    tau, df, odds = (
+        main_mode_mean(values, summary.mode)[problem.feature_view]
+        for values in (draws.scale, draws.df, draws.standout_odds)
     )
+    unit = np.maximum(tau**2 * prior.level[:, None], 1e-20)
+    square = (loadings.mean**2 + loadings.sd**2) / unit
+    tails = Tails(df, odds, prior.standout_variance)
+    used = tails.precision(square, prior.boost(summary.pathways.probability)) / unit
+    share = np.minimum(used * loadings.sd**2, 1)
+    without = relevance_under(loadings, used, tails.precision(square, np.ones(1)) / unit)
     relevant = loadings.p_relevant > 0.9
     driven = relevant & (without <= 0.5)
     feature, factor = np.nonzero(driven)

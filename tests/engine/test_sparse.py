@@ -1,0 +1,56 @@
+"""Whole fits of factors that move a few features and leave the rest alone."""
+
+import numpy as np
+import pytest
+
+import omicsprior as op
+from tests.verdicts.studies import QUICK, as_study, genes
+
+SETS = {"first": genes(0, 25), "second": genes(100, 125), "idle": genes(200, 225)}
+
+
+def fitted(loadings, **options):
+    rng = np.random.default_rng(0)
+    data = as_study(rng.normal(size=(150, 2)), loadings, rng)
+    op.tl.fit(data, SETS, n_factors=2, **QUICK, **options)
+    assert op.get.diagnostics(data)["converged"].all()
+    return data
+
+
+@pytest.fixture(scope="module")
+def truth():
+    """Half of each set's members load, and as many other features."""
+    loadings = np.zeros((300, 2))
+    loadings[12:38, 0] = np.linspace(0.5, 0.9, 26)
+    loadings[112:138, 1] = np.linspace(0.4, 0.7, 26)
+    return loadings
+
+
+@pytest.fixture(scope="module")
+def sparse(truth):
+    return fitted(truth)
+
+
+def test_sparse_factors_are_recognised_with_their_pathways(sparse):
+    assert (op.get.scales(sparse)["p_sparse"] > 0.95).all()
+    called = op.get.pathways(sparse).query("probability > 0.9")
+    assert set(zip(called["factor"], called["pathway"], strict=True)) == {
+        ("Factor1", "first"),
+        ("Factor2", "second"),
+    }
+
+
+def test_zeros_are_found_far_better_than_under_fixed_tails(sparse, truth):
+    dense = fitted(truth, prior=op.Prior(learn_df=False))
+    errors = [data.varm["omicsprior_loadings"][truth == 0].std() for data in (sparse, dense)]
+    assert errors[0] < errors[1] / 2
+
+
+def test_zeros_held_by_the_prior_raise_no_warning(sparse):
+    assert (op.get.table(sparse, "prior_influence")["share_dominated"] > 0.5).all()
+    assert "prior dominates loadings" not in set(op.get.findings(sparse)["check"])
+
+
+def test_dense_factors_stay_dense():
+    loadings = np.random.default_rng(1).standard_t(4, (300, 2)).clip(-4, 4) * 0.15
+    assert (op.get.scales(fitted(loadings))["p_sparse"] < 0.05).all()
