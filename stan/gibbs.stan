@@ -43,7 +43,6 @@ generated quantities {
         standout_odds[k, v] = 0;
         if (start_standout_odds[k, v] > 0) {
           standout_odds[k, v] = fmin(most_odds, fmax(least_odds, start_standout_odds[k, v]));
-          tau[k, v] = sparse_tau[v];
           df[k, v] = most_df;
         }
       }

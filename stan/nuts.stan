@@ -1,38 +1,45 @@
 // The model, stated plainly. Each factor's indicators are summed out over all their configurations,
-// so it suits only a few pathways. Whether it is sparse in a view, and its standouts, are summed out too.
+// so it suits only a few pathways. So are a sparse factor's standouts.
 // Rows must be the samples themselves, and membership certain.
 functions {
 #include functions/prior.stan
 
-  // For each view, the log density of these loadings if the factor is sparse there, less that if it is
-  // not. `variance` and `df` are for the second case, and `narrow` is the squared scale in the first.
-  vector sparse_evidence(vector loadings, vector variance, vector df, vector narrow, vector odds,
-                         data array[] int view, data vector sparse_chance, real standout_variance, real most_df) {
-    vector[rows(sparse_chance)] total = rep_vector(0, rows(sparse_chance));
-    for (i in 1 : rows(loadings)) {
-      if (sparse_chance[view[i]] > 0) {
-        total[view[i]] += log_sum_exp(loading_log_density(loadings[i], narrow[i], most_df),
-                                      loading_log_density(loadings[i], narrow[i] * standout_variance, most_df) + log(odds[i]))
-                          - log1p(odds[i]) - loading_log_density(loadings[i], variance[i], df[i]);
+  // For each configuration of one factor's indicators: log prior + log density of the members' loadings.
+  vector configuration_weights(vector loadings, vector unit, matrix boost, vector log_prior, vector df,
+                               vector odds, real spike_variance) {
+    vector[cols(boost)] weights = log_prior;
+    int is_sparse = sum(odds) > 0;
+    for (c in 1 : cols(boost)) {
+      if (!is_inf(log_prior[c])) {
+        weights[c] += loadings_lpdf(loadings | unit .* boost[ : , c], df, is_sparse ? odds .* boost[ : , c] : odds,
+                                    spike_variance);
       }
     }
-    return total;
+    return weights;
   }
 
   // Without the t density's constant, which is the same in every configuration.
-  real loadings_lpdf(vector loadings, vector variance, vector df) {
+  real loadings_lpdf(vector loadings, vector variance, vector df, vector odds, real spike_variance) {
     vector[rows(df)] ratio = square(loadings) ./ variance;
-    return -0.5 * (sum(log(variance)) + (sum(df) > 0 ? dot_product(df + 1, log1p(ratio ./ df)) : sum(ratio)));
+    real total = -0.5 * (sum(log(variance)) + (sum(df) > 0 ? dot_product(df + 1, log1p(ratio ./ df)) : sum(ratio)));
+    for (i in 1 : rows(odds)) {
+      if (odds[i] > 0) {
+        total += log(odds[i] + spike_ratio(loadings[i], variance[i], df[i], spike_variance)) - log1p(odds[i]);
+      }
+    }
+    return total;
   }
 }
 data {
 #include inputs/shapes.stan
 #include inputs/observations.stan
 #include inputs/prior.stan
+  array[n_views, n_factors] int<lower=0, upper=1> sparse;
 }
 transformed data {
 #include inputs/derived.stan
 #include inputs/unpacked.stan
+  int any_sparse = max(to_array_1d(sparse));
   int n_configurations = to_int(2 ^ n_pathways);
   array[n_configurations, n_pathways] int configuration;
   matrix[n_features, n_configurations] boost;
@@ -51,10 +58,6 @@ transformed data {
   array[n_features] int by_membership = sort_indices_desc(in_pathway);
   array[sum(in_pathway)] int members = by_membership[1 : sum(in_pathway)];
   array[n_features - sum(in_pathway)] int outsiders = by_membership[(sum(in_pathway) + 1) : n_features];
-  array[size(members)] int member_view = feature_view[members];
-  array[size(outsiders)] int outsider_view = feature_view[outsiders];
-  int can_be_sparse = max(sparse_chance) > 0;
-  vector[n_features] sparse_unit = prior_unit(sparse_tau, level, view_start);
 
   matrix[n_rows, n_features] y;
   vector[n_features] center = rep_vector(0, n_features);
@@ -83,7 +86,7 @@ parameters {
   vector<lower=0>[n_features] free_noise; // unused in a binary view
   matrix<lower=0>[n_views, learn_tau * n_factors] learned_tau;
   matrix<lower=(learn_df ? min(least_df) : -1), upper=most_df>[n_views, learn_df * n_factors] learned_df;
-  matrix<lower=log(least_odds), upper=log(most_odds)>[n_views, can_be_sparse * n_factors] log_odds_if_sparse;
+  matrix<lower=log(least_odds), upper=log(most_odds)>[n_views, any_sparse * n_factors] log_standout_odds;
   vector<lower=0, upper=1>[n_donors > 0 ? n_factors : 0] donor_share;
   matrix[n_donors, n_factors] donor_effects; // in units of sqrt(donor_share)
   vector[count_start[n_features + 1] - 1] count_residuals; // in units of sqrt(noise)
@@ -91,13 +94,14 @@ parameters {
 transformed parameters {
   matrix[n_views, n_factors] tau = learn_tau ? learned_tau : rep_matrix(tau_scale, n_factors);
   matrix[n_views, n_factors] df = rep_matrix(most_df, n_views, n_factors);
-  matrix[n_views, n_factors] odds_if_sparse = rep_matrix(0, n_views, n_factors);
+  matrix[n_views, n_factors] standout_odds = rep_matrix(0, n_views, n_factors);
   for (v in 1 : n_views) {
-    if (sparse_chance[v] > 0) {
-      odds_if_sparse[v] = exp(log_odds_if_sparse[v]);
-    }
-    if (least_df[v] < most_df) {
-      df[v] = learned_df[v];
+    for (k in 1 : n_factors) {
+      if (sparse[v, k]) {
+        standout_odds[v, k] = exp(log_standout_odds[v, k]);
+      } else if (least_df[v] < most_df) {
+        df[v, k] = learned_df[v, k];
+      }
     }
   }
 }
@@ -113,11 +117,17 @@ model {
       learned_tau[v, k] ~ normal(0, tau_prior_scale(tau_scale[v], df[v, k], most_df));
       if (least_df[v] < most_df) {
         target += df_log_prior(df[v, k]) - log(df[v, k]);
-        target += (view_start[v + 1] - view_start[v]) * t_log_constant(df[v, k]);
+        target += (view_start[v + 1] - view_start[v])
+                  * (lgamma((df[v, k] + 1) / 2) - lgamma(df[v, k] / 2) - log(df[v, k]) / 2);
       }
     }
-#include summed/configurations.stan
-    target += log_sum_exp(weights);
+    vector[n_features] own_df = by_feature(df[ : , k], view_start);
+    vector[n_features] unit = prior_unit(tau[ : , k], level, view_start);
+    vector[n_features] odds = by_feature(standout_odds[ : , k], view_start);
+    target += loadings_lpdf(loadings[outsiders, k] | unit[outsiders] .* base[outsiders], own_df[outsiders],
+                            odds[outsiders], spike_variance);
+    target += log_sum_exp(configuration_weights(loadings[members, k], unit[members], boost[members],
+                                                log_prior[ : , k], own_df[members], odds[members], spike_variance));
   }
   for (a in 1 : n_effects) {
     effects[ : , a] ~ normal(0, sqrt(effect_variance));
@@ -143,21 +153,13 @@ model {
 generated quantities {
   matrix[n_pathways, n_factors] active;
   matrix[n_pathways, n_factors] log_odds;
-  matrix[n_views, n_factors] standout_odds = rep_matrix(0, n_views, n_factors);
-  matrix[n_views, n_factors] drawn_tau = tau;
-  matrix[n_views, n_factors] drawn_df = df;
   for (k in 1 : n_factors) {
-#include summed/configurations.stan
+    vector[n_configurations] weights = configuration_weights(loadings[members, k],
+      prior_unit(tau[ : , k], level, view_start)[members], boost[members], log_prior[ : , k],
+      by_feature(df[ : , k], view_start)[members], by_feature(standout_odds[ : , k], view_start)[members],
+      spike_variance);
     vector[n_configurations] chance = exp(weights - log_sum_exp(weights));
-    int drawn = categorical_rng(chance);
-    active[ : , k] = to_vector(configuration[drawn]);
-    for (v in 1 : n_views) {
-      if (bernoulli_rng(inv_logit(sparse[v, drawn]))) {
-        standout_odds[v, k] = odds_if_sparse[v, k];
-        drawn_tau[v, k] = sparse_tau[v];
-        drawn_df[v, k] = most_df;
-      }
-    }
+    active[ : , k] = to_vector(configuration[categorical_rng(chance)]);
     for (g in 1 : n_pathways) {
       vector[n_configurations] on = to_vector(configuration[ : , g]);
       log_odds[g, k] = log(dot_product(chance, on) + 1e-300) - log(dot_product(chance, 1 - on) + 1e-300);

@@ -97,12 +97,10 @@ def plain_prior(problem, *, gain=4.0, inclusion=0.3, scale=0.5, least_df=1.0, **
     return replace(prior, least_df=np.full(len(problem.views), least_df))
 
 
-def loading_scales(problem, prior, scale, active, present, odds, rng):
-    """Each loading's prior scale, given which entries are present, with its standouts drawn."""
+def loading_scales(problem, prior, scale, active, present):
+    """Each loading's prior scale, given which entries are present."""
     boost = np.tile(prior.base[:, None], (1, problem.n_factors))
     np.add.at(boost, prior.feature, (prior.gain * present)[:, None] * active[prior.pathway])
-    odds = odds[problem.feature_view] * boost
-    boost[rng.random(odds.shape) < odds / (1 + odds)] *= prior.standout_variance
     return scale[problem.feature_view] * np.sqrt(prior.level[:, None] * boost)
 
 
@@ -126,12 +124,6 @@ def draw_truth(problem, prior, rng):
     if prior.learn_df:
         df = rng.uniform(prior.least_df[:, None] ** 4, prior.df**4, scale.shape) ** 0.25
         scale *= upper_decile(prior.df) / upper_decile(df)
-    # A stream of its own, so that a seed's other draws do not depend on it.
-    (own,) = rng.spawn(1)
-    sparse = own.random(scale.shape) < prior.p_sparse * (prior.least_df < prior.df)[:, None]
-    odds = sparse * np.exp(own.uniform(*np.log(prior.standout_odds), scale.shape))
-    scale = np.where(sparse, prior.scale[:, None] / prior.standout_variance**0.5, scale)
-    df[sparse] = prior.df
     if math.isinf(prior.df):
         standard = rng.normal(size=(p, k))
     else:
@@ -145,7 +137,7 @@ def draw_truth(problem, prior, rng):
     binary = np.array([view.likelihood == "binary" for view in problem.views])[problem.feature_view]
     return Truth(
         scores=scores,
-        loadings=standard * loading_scales(problem, prior, scale, active, present, odds, own),
+        loadings=standard * loading_scales(problem, prior, scale, active, present),
         effects=rng.normal(size=(p, problem.design.shape[1]))
         * prior.effect_sd[problem.feature_view, None],
         noise=np.where(binary, 1, prior.noise_rate / rng.gamma(prior.noise_shape, size=p)),

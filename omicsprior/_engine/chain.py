@@ -85,6 +85,14 @@ class Chain:
         n_glimpses = min(_GLIMPSES, sweeps // 4)
         tuning = sweeps - 2 * n_glimpses
         n_unsettled = min(_UNSETTLED, tuning // 3)
+        odds, scale = self.state["sparse_odds"], self.state["sparse_scale"]
+        if odds.any():
+            # A spike would hold the scattered start's rotation, so heavy tails turn it back first.
+            dense = max(n_unsettled, 2 * tuning // 3)
+            self.run_block(dense, 1, 1, n_unsettled)
+            tuning, n_unsettled = tuning - dense - 1, 0
+            self.state["scale"] = np.where(odds > 0, scale, self.state["scale"])
+            self.state["standout_odds"] = odds
         while tuning > self.target.block_sweeps:
             self.run_block(self.target.block_sweeps - 1, 1, 1, n_unsettled)
             tuning, n_unsettled = tuning - self.target.block_sweeps, 0

@@ -10,7 +10,7 @@ from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.finish import finished_fit
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
-from omicsprior._engine.stan_json import document
+from omicsprior._engine.stan_json import document, encode
 from omicsprior._engine.start import starting_states
 from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers
@@ -82,12 +82,14 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     def run(c: int) -> Arrays:
         inits = {key: starts[c][key] for key in ("scores", "loadings", "effects")}
         inits["free_noise"] = starts[c]["noise"]
+        sparse = starts[c]["sparse_odds"] > 0
         if prior.learn_scale:
-            inits["learned_tau"] = starts[c]["scale"]
+            inits["learned_tau"] = np.where(sparse, starts[c]["sparse_scale"], starts[c]["scale"])
         if prior.learn_df:
             inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.least_df.min() + prior.df)
         seed = derived_seed(sampling.seed, name, c)
-        variables = workers.run(NutsChain(target.parts, inits, iterations, seed, workers.tag))
+        parts = (*target.parts, encode({"sparse": sparse.astype(int)}))
+        variables = workers.run(NutsChain(parts, inits, iterations, seed, workers.tag))
         workers.advance(iterations)
         return variables
 
@@ -118,8 +120,8 @@ def _unaligned(target: Target, variables: Arrays) -> Arrays:
         "loadings": variables["loadings"],
         "effects": variables["effects"],
         "noise": np.where(binary, 1, variables["free_noise"]),
-        "scale": variables["drawn_tau"],
-        "df": variables["drawn_df"],
+        "scale": variables["tau"],
+        "df": variables["df"],
         "standout_odds": variables["standout_odds"],
         "log_odds": variables.get("log_odds", np.zeros(by_pathway)),
         "raw_score_mean": scores.mean(axis=1),

@@ -13,6 +13,7 @@ from omicsprior._engine.schedule import search_tries
 from omicsprior._engine.search.landscape import Landscape, survey
 from omicsprior._engine.search.lanes import best_modes
 from omicsprior._engine.search.point import Point
+from omicsprior._engine.search.sparsity import sparse_choices
 from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers, abandoned
 from omicsprior._model.prior_arrays import PriorArrays
@@ -58,13 +59,21 @@ class Search:
                 self.hints,
                 lambda: self.tag not in abandoned,
             )
-            states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
+            choices = [self._sparsity(mode) for mode in modes]
+            states = [
+                self._scattered(modes[c % len(modes)], rng) | choices[c % len(modes)]
+                for c in range(self.chains)
+            ]
         arrays = {name: np.array([state[name] for state in states]) for name in states[0]}
         return arrays | {"confirmed": np.full(self.chains, confirmed)}
 
     def identity(self) -> tuple[bytes, ...]:
         own = f"search {self.seed} {self.chains} {self.tries} {self.scatter}".encode()
         return (own, *self.parts, *(hint.tobytes() for hint in self.hints))
+
+    def _sparsity(self, mode: Point) -> Arrays:
+        odds, scale = sparse_choices(self.land, self.prior, mode)
+        return {"sparse_odds": odds, "sparse_scale": scale}
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
         """Wider than the posterior: factors turned and stretched, tau jittered, pathways redrawn.

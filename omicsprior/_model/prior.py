@@ -13,9 +13,7 @@ type ByName = float | Mapping[str, float]
 type Inclusion = float | Sequence[float] | Mapping[str, float | Sequence[float]]
 
 WEIGHT_SUM_LIMIT = 1 + 1e-9
-LEAST_DF = 1.0
-P_SPARSE = 0.01
-_MOST_SPARSE_DF = 30
+LEAST_DF = 0.25
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -47,9 +45,8 @@ class Prior:
     df
         Degrees of freedom of the loadings. `math.inf` gives normal tails.
     learn_df
-        Let each Gaussian view and factor have heavier tails than `df`, down to 1, or be sparse, if
-        its loadings ask for that. Normal tails, a `df` of 1 or less, a fixed scale and the hard
-        constraint allow neither, and a `df` above 30 allows no sparsity.
+        Let each Gaussian view and factor have heavier tails than `df`, or be sparse, if its
+        loadings ask for that. Normal tails, a fixed scale and the hard constraint allow neither.
     weights
         A multiplier on each pathway's effect: a number, or a mapping from pathway to number.
         Pathways not named get 1.
@@ -150,11 +147,6 @@ class Prior:
         """Heavier tails would undo a fixed scale, so they are learned only along with it."""
         free = self.learn_scale and self.membership != "hard"
         return self.learn_df and free and LEAST_DF < self.df < math.inf
-
-    @property
-    def can_be_sparse(self) -> bool:
-        """Under nearly normal tails, a standout's likelihood ratio would overflow."""
-        return self.tails_are_learned and self.df <= _MOST_SPARSE_DF
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from omicsprior._arrays import Bools, Floats, Ints
 
-STANDOUT_SIZE = 200
+SPIKE_NARROWING = 200
 
 
 def log_odds_of_any(inclusion: Floats) -> float:
@@ -29,8 +29,8 @@ class PriorArrays:
     in one pathway and view. At most one entry of a slot is present, entry e with `chance[e]`.
     Usually a slot has one entry, with chance 1. Entries are sorted by pathway, then by slot.
 
-    The bracket is the loading's boost. Where a factor is sparse in a view, tau is fixed near zero,
-    but a standout has `scale` in its place. A loading's odds of being one follow its boost.
+    The bracket is the loading's boost. Where a factor is sparse in a view, only its standouts have
+    that scale, and the rest lie in a spike about zero. The odds of standing out follow the boost.
     """
 
     pathway: Ints
@@ -58,21 +58,14 @@ class PriorArrays:
     noise_shape: float = 1.0
     noise_rate: float = 0.1
     """Residual variances are InvGamma(noise_shape, noise_rate)."""
-    p_sparse: float = 0.0
-    """The probability that a factor is sparse, in each view whose tails are learned."""
-    standout_variance: float = STANDOUT_SIZE**2
-    """The square of `scale` over a sparse factor's tau."""
-    standout_odds: tuple[float, float] = (0.001, 0.3)
+    spike_variance: float = SPIKE_NARROWING**-2
+    """What multiplies the squared scale of a loading in the spike."""
+    standout_odds: tuple[float, float] = (0.001, 2.0)
     """The odds of a standout, at a boost of 1, are log-uniform between these."""
 
     @property
     def learn_df(self) -> bool:
         return bool(np.any(self.least_df < self.df))
-
-    @property
-    def sparse_chance(self) -> Floats:
-        """(views,)"""
-        return self.p_sparse * (self.least_df < self.df)
 
     @cached_property
     def first_entry(self) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._model.data_scales import data_scales
-from omicsprior._model.prior import LEAST_DF, P_SPARSE, WEIGHT_SUM_LIMIT, ByName, Prior
+from omicsprior._model.prior import LEAST_DF, WEIGHT_SUM_LIMIT, ByName, Prior
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Annotation, Problem
 
@@ -50,7 +50,6 @@ def resolve(prior: Prior, problem: Problem) -> PriorArrays:
         df=prior.df,
         least_df=_least_df(prior, problem),
         effect_sd=_effect_sd(problem),
-        p_sparse=P_SPARSE * prior.can_be_sparse,
     )
 
 

@@ -24,35 +24,41 @@ class Tails:
     df: Floats
     """Coded."""
     standout_odds: Floats
-    standout_variance: float
+    """Zero where the factor is not sparse."""
+    spike_variance: float
 
-    def log_density(self, square: Floats, boost: Floats | float) -> Floats:
-        """Up to a constant."""
-        standing_out = self._posterior_odds(square, boost)
-        mixture = np.log1p(standing_out) - np.log1p(self.standout_odds * boost)
-        return self._log_t(square, boost) + mixture
+    def typical_square(self, mean: Floats, sd: Floats) -> Floats:
+        """From a posterior's moments. In the spike, sd is the slight chance of standing out."""
+        return mean**2 + (self.standout_odds == 0) * sd**2
+
+    def log_density(
+        self, square: Floats, boost: Floats | float, spike_boost: Floats | float
+    ) -> Floats:
+        """Up to a constant. The model has the two boosts equal."""
+        if not self.standout_odds.any():
+            return self._log_t(square, boost)
+        odds = self.standout_odds * boost
+        mixed = (odds + self._spike_ratio(square, boost, spike_boost)) / (1 + odds)
+        return self._log_t(square, boost) + np.log(np.where(odds > 0, mixed, 1))
 
     def precision(self, square: Floats, boost: Floats) -> Floats:
         """The prior loosens for large loadings: this is its mean precision, given the loading."""
         if not self.df.all():
             return 1 / np.maximum(boost, 1e-20)
-        plain, standout = (
+        standout, spike = (
             (self.df + 1) / np.maximum(self.df * variance + square, 1e-20)
-            for variance in (boost, boost * self.standout_variance)
+            for variance in (boost, boost * self.spike_variance)
         )
-        return standout + (plain - standout) / (1 + self._posterior_odds(square, boost))
-
-    def standout_evidence(self, square: Floats, boost: Floats) -> Floats:
-        """The log Bayes factor of a boost, from whether the loading stands out and no more."""
-        standing_out = self._posterior_odds(square, 1)
-        prior_ratio = (1 + self.standout_odds * boost) / (1 + self.standout_odds)
-        return np.log((1 + standing_out * boost) / (1 + standing_out) / prior_ratio)
-
-    def _posterior_odds(self, square: Floats, boost: Floats | float) -> Floats | float:
         if not self.standout_odds.any():
-            return 0.0
-        wide = self._log_t(square, boost * self.standout_variance)
-        return self.standout_odds * boost * np.exp(wide - self._log_t(square, boost), dtype=float)
+            return standout
+        ratio = self._spike_ratio(square, boost, boost) * (self.standout_odds > 0)
+        return standout + (spike - standout) * ratio / (ratio + self.standout_odds * boost + 1e-30)
+
+    def _spike_ratio(
+        self, square: Floats, boost: Floats | float, spike_boost: Floats | float
+    ) -> Floats:
+        in_spike = self._log_t(square, spike_boost * self.spike_variance)
+        return np.exp(in_spike - self._log_t(square, boost))
 
     def _log_t(self, square: Floats, variance: Floats | float) -> Floats:
         df, ratio = self.df, square / variance
@@ -74,20 +80,6 @@ def draw_df(
     return rng.uniform(prior.least_df[view] ** DF_POWER, prior.df**DF_POWER, shape) ** (
         1 / DF_POWER
     )
-
-
-def with_sparse_draws(
-    prior: PriorArrays, view: int, dense: Floats, boost: Floats, rng: np.random.Generator
-) -> Floats:
-    """Prior draws of loadings over sqrt(level * boost), a few replaced by a sparse factor's."""
-    if not prior.sparse_chance[view]:
-        return dense
-    least, most = prior.standout_odds
-    odds = boost * least * (most / least) ** rng.random(boost.shape)
-    stands_out = rng.random(boost.shape) < odds / (1 + odds)
-    tau = prior.scale[view] * np.where(stands_out, 1, prior.standout_variance**-0.5)
-    sparse = rng.random(boost.shape) < prior.sparse_chance[view]
-    return np.where(sparse, tau * rng.standard_t(prior.df, boost.shape), dense)
 
 
 def _upper_decile(df: Floats | float) -> Floats:

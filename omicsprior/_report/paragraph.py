@@ -8,8 +8,8 @@ from mudata import MuData
 
 from omicsprior._inputs.containers import ONLY_VIEW
 from omicsprior._inputs.recipe import stored_selection
-from omicsprior._model.prior import P_SPARSE, ByName, Prior
-from omicsprior._model.prior_arrays import STANDOUT_SIZE
+from omicsprior._model.prior import ByName, Prior
+from omicsprior._model.prior_arrays import SPIKE_NARROWING
 from omicsprior._posterior.judgement import MAX_PATHWAY_GAP, MAX_RHAT, MIN_ESS
 from omicsprior._report.words import counted, listed
 from omicsprior._store import DEFAULT_KEY, REFERENCE
@@ -119,11 +119,11 @@ def _prior(results: Results) -> Iterator[str]:
         else f"a fixed scale of {_by_view(prior.scale)}"
     )
     yield f"Loadings had {family} with {scale}."
-    if prior.can_be_sparse:
+    if results.table("scales", REFERENCE)["sparse"].any():
         yield (
-            f"In each Gaussian view a factor was sparse with prior probability {P_SPARSE:g}; a "
-            f"learned share of its loadings then had a scale of {_by_view(prior.scale)}, and the "
-            f"rest one {STANDOUT_SIZE} times smaller."
+            "Where a factor's loadings in a view were clearly sparse, it was given a "
+            f"spike-and-slab prior by empirical Bayes, with a spike {SPIKE_NARROWING} times "
+            "narrower than the slab and the odds of the slab raised by an active pathway."
         )
     if prior.expression_level:
         yield "In expression views the scale could follow a feature's mean, by empirical Bayes."
@@ -132,10 +132,9 @@ def _prior(results: Results) -> Iterator[str]:
         chance = " to ".join(
             dict.fromkeys(f"{value:.2g}" for value in (chances.min(), chances.max()))
         )
-        also = " and raised their odds of being in that share" if prior.can_be_sparse else ""
         yield (
             f"Each pathway was active on each factor with prior probability {chance}, and then "
-            f"widened its members' prior variance{also}, with an enrichment of "
+            "widened its members' prior variance, with an enrichment of "
             f"{_by_view(prior.enrichment)}."
         )
     usual = Prior(**{name: getattr(prior, name) for name in _SPOKEN_FIELDS})
@@ -157,7 +156,7 @@ def _change(prior: Prior, reference: Prior) -> str:
     """The changes of the default grid in words, and any other by the name of its field."""
     kind = "hyperprior scale" if prior.learn_scale else "scale fixed at"
     if reference.tails_are_learned and not prior.learn_scale:
-        kind = f"tails and sparsity not learned and {kind}"
+        kind = f"tails not learned and {kind}"
     odds = prior.inclusion_multiplier / reference.inclusion_multiplier
     phrases = {
         ("df",): "normal loadings" if math.isinf(prior.df) else _tails(prior),

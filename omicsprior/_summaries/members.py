@@ -65,23 +65,17 @@ def evidence_view(
     entry, factor = np.nonzero(followed[prior.pathway])
     feature = prior.feature[entry]
     place = (prior.pathway[entry], problem.feature_view[feature], factor)
-    draws = fit.draws
-    scale, df, odds, p_sparse = (
+    scale, df, odds = (
         main_mode_mean(values, fit.convergence.mode)[place[1], factor]
-        for values in (draws.scale, draws.df, draws.standout_odds, np.sign(draws.standout_odds))
+        for values in (fit.draws.scale, fit.draws.df, fit.draws.standout_odds)
     )
-    unit = np.maximum(scale**2 * prior.level[feature], 1e-12)
-    of_mean = loadings.mean[feature, factor] ** 2 / unit
-    square = of_mean + loadings.sd[feature, factor] ** 2 / unit
+    tails = Tails(df, odds, prior.spike_variance)
+    square = tails.typical_square(loadings.mean[feature, factor], loadings.sd[feature, factor])
+    relative = square / np.maximum(scale**2 * prior.level[feature], 1e-12)
     # Under a hard constraint nothing lies outside, so compare with the prior's own scale.
-    boost = 1 + prior.gain[entry]
-    dense, sparse_tails = (Tails(df, own, prior.standout_variance) for own in (0 * odds, odds))
-    # In a sparse view, the slight chance of standing out makes up most of a small loading's sd.
-    log_ratio = np.where(
-        p_sparse > 0.5,
-        sparse_tails.standout_evidence(of_mean, boost),
-        dense.log_density(square, boost) - dense.log_density(square, 1),
-    )
+    # The data cannot see a boost of the spike.
+    boosted = tails.log_density(relative, 1 + prior.gain[entry], spike_boost=1)
+    log_ratio = boosted - tails.log_density(relative, 1, spike_boost=1)
     evidence = np.full(shape, -np.inf)
     evidence[place] = 0
     np.add.at(evidence, place, prior.chance[entry] * log_ratio)

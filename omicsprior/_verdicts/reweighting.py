@@ -75,7 +75,7 @@ class PriorDensity:
         )
         square = (loadings / scale) ** 2 / prior.level[features]
         boost = prior.boost(on.T.astype(float))[features].T
-        return Tails(df, odds, prior.standout_variance).log_density(square, boost).sum(1)
+        return Tails(df, odds, prior.spike_variance).log_density(square, boost, boost).sum(1)
 
 
 def reweighted(old: PriorDensity, new: PriorDensity, members: tuple[int, ...], k: int) -> Estimate:

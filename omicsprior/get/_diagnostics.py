@@ -25,8 +25,7 @@ def scales(data: Data, *, setting: str | None = None, key: str = DEFAULT_KEY) ->
     """Posterior and prior of tau, the scale of a `view`'s loadings on a `factor`.
 
     `df` is the posterior mean of their degrees of freedom. The prior's columns are given that `df`.
-    `p_sparse` is the probability that most loadings are next to zero and a few stand out. tau is
-    then fixed, far below the prior's columns: it is the scale of the many.
+    Where the factor is `sparse`, most loadings are next to zero, and tau is the scale of the rest.
     """
     return one_setting(opened(data, key), "scales", setting)
 

@@ -68,9 +68,10 @@ def _quantities(results: Results, factor: str) -> list[tuple[str, Floats]]:
         found.append((title, draws.loadings[:, :, i, k]))
     (view,) = results.chosen_views(None, factor)
     where = f" in {view}" if len(results.views) > 1 else ""
-    v = results.views.index(view)
-    kind = "loadings that do not stand out" if draws.standout_odds[..., v, k].any() else "loadings"
-    return [*found, (f"Scale of the {kind}{where}", draws.scale[:, :, v, k])]
+    return [
+        *found,
+        (f"Scale of the loadings{where}", draws.scale[:, :, results.views.index(view), k]),
+    ]
 
 
 def _ranks(ax: Axes, values: Floats) -> None:

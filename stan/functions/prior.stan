@@ -4,8 +4,8 @@
 //   unit_i   = tau[view of i]^2 * level_i
 //   boost_i  = base_i + sum over active pathways of the gain of feature i
 //
-// Where the factor is sparse in a view, df is most_df and tau is fixed near zero. Each loading is then
-// a standout with odds standout_odds * boost_i, and has tau_scale in the place of tau if it is one.
+// Where the factor is sparse in a view, df is most_df, and each loading is a standout with odds
+// standout_odds * boost_i. Any other has its squared scale multiplied by spike_variance.
 // log(standout_odds) is uniform.
 
 // Each feature's value, from its view's.
@@ -50,15 +50,9 @@ real loading_log_density(real loading, real variance, real df) {
   return -0.5 * (log(variance) + (df > 0 ? (df + 1) * log1p(ratio / df) : ratio));
 }
 
-// The part of that constant which depends on df.
-real t_log_constant(real df) {
-  return lgamma(0.5 * (df + 1)) - lgamma(0.5 * df) - 0.5 * log(df);
-}
-
-// A loading's density if it stands out, over its density if not.
-real standout_ratio(real loading, real variance, real df, real standout_variance) {
-  return exp(loading_log_density(loading, variance * standout_variance, df)
-             - loading_log_density(loading, variance, df));
+// A loading's density in the spike, over its density as a standout.
+real spike_ratio(real loading, real variance, real df, real spike_variance) {
+  return exp(loading_log_density(loading, variance * spike_variance, df) - loading_log_density(loading, variance, df));
 }
 
 // The density of a learned log(df), up to a constant: near most_df, unless the loadings insist.

@@ -54,7 +54,6 @@ for (k in 1 : n_factors) {
 
 int heavy_tails = most_df > 0;
 int learn_df = min(least_df) < most_df;
-vector[n_views] sparse_tau = tau_scale * (1 / sqrt(standout_variance));
 
 array[n_views + 1] int view_latent_start = rep_array(1, n_views + 1);
 for (i in latent_feature) {

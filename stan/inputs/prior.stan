@@ -17,8 +17,7 @@ vector<lower=0>[n_views] tau_scale;
 int<lower=0, upper=1> learn_tau;
 real<lower=0> most_df;  // zero stands for normal tails
 vector<lower=0>[n_views] least_df; // df is learned where this is the smaller
-vector<lower=0, upper=1>[n_views] sparse_chance; // zero unless df is learned
-real<lower=1> standout_variance;
+real<lower=0, upper=1> spike_variance;
 real<lower=0> least_odds;
 real<lower=least_odds> most_odds;
 vector<lower=0>[n_views] effect_sd;

@@ -1,6 +1,7 @@
 // Everything that sets factor k's prior variance. Leaves that variance, xi included, in
 // `old_variance` as it was when the loadings were integrated out, and in `variance` as it is after.
 vector[n_features] boost = prior_boost(active[k], base, pathway_start, slots.1, slots.2);
+int is_sparse = max(standout_odds[k]) > 0;
 
 if (learn_df && k == renewed) {
   vector[n_features] relative = level .* boost;
@@ -34,7 +35,6 @@ if (keeps_chi) {
 old_variance = old_variance .* xi;
 
 if (n_pathways > 0) {
-  int is_sparse = max(standout_odds[k]) > 0;
   vector[is_sparse * n_features] feature_odds;
   if (is_sparse) {
     feature_odds = by_feature(standout_odds[k], view_start);
@@ -67,18 +67,14 @@ if (n_pathways > 0) {
 }
 
 for (v in 1 : n_views) {
-  // The fewer the features, the closer the two states, and the less an attempt costs.
-  int p = view_start[v + 1] - view_start[v];
-  int n_switches = settled && sparse_chance[v] > 0 && sweeps_left % 4 == 0
-                   ? to_int(fmin(12, fmax(0.25, 600.0 / p)) + uniform_rng(0, 1)) : 0;
-  if (n_switches > 0 || standout_odds[k, v] > 0) {
+  if (standout_odds[k, v] > 0) {
 #include sweep/standouts.stan
   }
 }
 
-// That step knows nothing of standouts.
+// The sticky flip knows nothing of standouts.
 for (g in sticky[k]) {
-  if (g > 0 && keeps_chi && most_df <= 15 && max(standout_odds[k]) == 0) {
+  if (g > 0 && keeps_chi && most_df <= 15 && !is_sparse) {
 #include sweep/sticky.stan
   }
 }
@@ -91,9 +87,9 @@ for (v in 1 : n_views) {
 
 // With xi held and the loadings integrated out.
 if (learn_tau) {
-  vector[n_features] relative = level .* boost .* xi;
+  vector[n_features] relative = levels[k] .* boost .* xi;
   for (v in 1 : n_views) {
-    for (attempt in 1 : (standout_odds[k, v] > 0 ? 0 : (settled ? 1 : 10))) {
+    for (attempt in 1 : (settled ? 1 : 10)) {
       tau[k, v] = tau_rng(tau[k, v], tau_prior_scale(tau_scale[v], df[k, v], most_df),
                           element_range(evidence.1, view_start, v), element_range(evidence.2, view_start, v),
                           element_range(relative, view_start, v));

@@ -13,10 +13,9 @@
 #include updates/donors.stan
 #include updates/mixing.stan
 #include updates/effect_shear.stan
-#include updates/tails.stan
 #include updates/standouts.stan
-#include updates/sparse_switch.stan
 #include updates/membership.stan
+#include updates/tails.stan
 #include updates/tail_weight.stan
 #include updates/rescale.stan
 #include updates/view_energy.stan

@@ -60,7 +60,7 @@ for (k in 1 : n_factors) {
                                      donor_size, donor_share[k])[1, 1];
   vector[n_features] loadings = coefficients[ : , n_effects + k];
   real c = 1;
-  if (learn_tau && max(standout_odds[k]) == 0) {
+  if (learn_tau) {
     real grown = 0;
     for (v in 1 : n_views) {
       grown += square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df));

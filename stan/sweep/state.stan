@@ -4,8 +4,8 @@ matrix[n_features, n_columns] coefficients; // [beta Lambda]
 vector[n_features] noise;
 array[n_factors] vector[n_views] tau;
 array[n_factors] vector[n_views] df; // zeros under normal tails
-array[n_factors] vector[n_views] standout_odds; // zero where the factor is not sparse
-array[n_factors] vector[n_features] levels;     // `level`, times standout_variance for a standout
+array[n_factors] vector[n_views] standout_odds; // zero, for good, where the factor is not sparse
+array[n_factors] vector[n_features] levels;     // `level`, times spike_variance in the spike
 array[n_factors, n_pathways] int active;
 vector[n_factors] donor_share;
 array[n_slots] int picked;

@@ -8,9 +8,9 @@ for (k in 1 : n_factors) {
   for (i in 1 : n_features) {
     int v = feature_view[i];
     if (standout_odds[k, v] > 0) {
-      real ratio = standout_ratio(coefficients[i, n_effects + k], square(tau[k, v]) * level[i] * boost[i],
-                                  df[k, v], standout_variance);
-      levels[k, i] *= stands_out_rng(standout_odds[k, v] * boost[i] * ratio) ? standout_variance : 1;
+      real ratio = spike_ratio(coefficients[i, n_effects + k], square(tau[k, v]) * level[i] * boost[i], df[k, v],
+                               spike_variance);
+      levels[k, i] *= narrowing_rng(standout_odds[k, v] * boost[i], ratio, spike_variance);
     }
   }
 }

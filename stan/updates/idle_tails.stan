@@ -16,7 +16,10 @@ tuple(real, real, vector) idle_tails_rng(real tau, real df, vector xi, vector es
   real scale = tau_prior_scale(1.0, df, most_df);
   real new_scale = tau_prior_scale(1.0, new_df, most_df);
   real new_tau = tau * new_scale / scale;
-  vector[p] new_xi = prior_tails_rng(p, new_df);
+  vector[p] new_xi;
+  for (i in 1 : p) {
+    new_xi[i] = new_df / (2 * unit_gamma_rng(0.5 * new_df));
+  }
   vector[p] squares = estimate .* estimate;
   vector[p] before = relative .* xi;
   vector[p] after = relative .* new_xi;

@@ -14,14 +14,14 @@ int is_held(real estimate, real error) {
 
 // A column for each feature: its floor, its signal, its floor again if it is held, and its df.
 // Without `df`, no loading is held and there are only two rows. A sparse factor has `df` and `odds`;
-// two more rows then have the odds of a standout and whether the loading is one.
+// two more rows then have the odds of a standout and whether the loading is in the spike.
 matrix indicator_terms(vector estimate, vector error, vector loadings, vector unit, vector xi, vector df,
                        vector odds, vector levels, vector level) {
   int can_hold = rows(df) > 0;
   matrix[2 + 2 * can_hold + 2 * (rows(odds) > 0), rows(unit)] terms;
   for (i in 1 : rows(odds)) {
     terms[5, i] = odds[i];
-    terms[6, i] = levels[i] > level[i];
+    terms[6, i] = levels[i] < level[i];
   }
   for (i in 1 : rows(unit)) {
     int held = can_hold && is_held(estimate[i], error[i]);
@@ -67,7 +67,7 @@ real switch_evidence(int first, int last, int direction, array[] int member, vec
     widened *= after * after * per_both;
     total += terms[2, i] * change * per_both;
     if (rows(terms) > 4) {
-      widened /= square(standout_chance_ratio(terms[6, i], terms[5, i], boost[i], boost[i] + change));
+      total += 2 * log(side_chance_ratio(terms[6, i] > 0, terms[5, i], boost[i], boost[i] + change));
     }
   }
   return 0.5 * (total + (can_hold ? df * log(tilted) : 0) - log(widened));

@@ -31,8 +31,7 @@ real member_evidence(int i, real change, array[] int factors, matrix loadings, m
   for (k in factors) {
     total += loading_log_density(loadings[i, k], unit[i, k] * (boost[i, k] + change), df[k, v])
              - loading_log_density(loadings[i, k], unit[i, k] * boost[i, k], df[k, v])
-             + log(standout_chance_ratio(levels[k, i] - level[i], standout_odds[k, v], boost[i, k],
-                                         boost[i, k] + change));
+             + log(side_chance_ratio(levels[k, i] < level[i], standout_odds[k, v], boost[i, k], boost[i, k] + change));
   }
   return total;
 }

@@ -1,39 +1,19 @@
-// The odds of a standout, where a factor is sparse in a view. Which loadings stand out is summed out.
-// With ratio_i the likelihood of standing out over that of not,
+// Where a factor is sparse in a view: its odds of a standout, and which loadings are standouts, with xi
+// held and the loadings integrated out. If ratio_i is the likelihood of the spike over that of standing out,
 //
-//   likelihood of the odds = product of (1 + odds boost_i ratio_i) / (1 + odds boost_i)
-//
-// As in indicators.stan, a `held` loading has its xi integrated out, and any other is integrated out
-// and has its xi held.
+//   likelihood of the odds = product of (ratio_i + odds boost_i) / (1 + odds boost_i)
 
-// The log likelihood if nothing stands out, and the ratios. `variance` is each squared prior scale,
-// without xi, of a loading that does not stand out.
-tuple(real, vector) standout_evidence(vector estimate, vector error, vector loadings, array[] int held,
-                                      vector variance, vector xi, real df, real standout_variance) {
-  int p = rows(xi);
-  vector[p] plain = variance .* xi;
-  vector[p] narrow = 1 ./ (plain + error); // the estimate's precision
-  vector[p] wide = 1 ./ (standout_variance * plain + error);
-  vector[p] squares = estimate .* estimate;
-  vector[p] ratio = 0.5 * (squares .* (narrow - wide));
-  ratio = exp(ratio);
-  real total = sum(held) * t_log_constant(df);
-  for (i in 1 : p) {
-    if (held[i]) {
-      total += loading_log_density(loadings[i], variance[i], df);
-      ratio[i] = standout_ratio(loadings[i], variance[i], df, standout_variance);
-      squares[i] = 0;
-      narrow[i] = 1;
-    } else {
-      ratio[i] *= sqrt(wide[i] / narrow[i]);
-    }
-  }
-  return (total + 0.5 * (sum_of_logs(narrow) - dot_product(squares, narrow)), ratio);
+// `variance` is each loading's prior variance as a standout.
+vector spike_ratios(vector estimate, vector error, vector variance, real spike_variance) {
+  vector[rows(error)] if_standout = 1 ./ (variance + error); // the estimate's precision
+  vector[rows(error)] if_spike = 1 ./ (spike_variance * variance + error);
+  vector[rows(error)] exponent = 0.5 * (estimate .* estimate .* (if_standout - if_spike));
+  return exp(exponent) .* sqrt(if_spike ./ if_standout);
 }
 
 real odds_log_likelihood(real odds, vector boost, vector ratio) {
   vector[rows(boost)] each = odds * boost;
-  each = (1 + each .* ratio) ./ (1 + each);
+  each = (ratio + each) ./ (1 + each);
   return sum_of_logs(each);
 }
 
@@ -45,11 +25,12 @@ real standout_odds_rng(real odds, vector boost, vector ratio, real least_odds, r
          ? proposal : odds;
 }
 
-int stands_out_rng(real posterior_odds) {
-  return uniform_rng(0, 1) * (1 + posterior_odds) > 1;
+// What multiplies a loading's squared scale: 1 for a standout.
+real narrowing_rng(real prior_odds, real ratio, real spike_variance) {
+  return uniform_rng(0, 1) * (prior_odds + ratio) < ratio ? spike_variance : 1;
 }
 
-// The probability that a loading stands out as it does, under a new boost over that under the old.
-real standout_chance_ratio(real stands_out, real odds, real boost, real new_boost) {
-  return (1 + odds * boost) / (1 + odds * new_boost) * (stands_out > 0 ? new_boost / boost : 1);
+// The prior probability of a loading's side, standout or spike, under a new boost over that under the old.
+real side_chance_ratio(int in_spike, real odds, real boost, real new_boost) {
+  return odds == 0 ? 1 : (1 + odds * boost) / (1 + odds * new_boost) * (in_spike ? 1 : new_boost / boost);
 }

@@ -25,7 +25,7 @@ real sizes_log_density(real width, real df, real edge, vector large, vector quan
   vector[rows(quantiles)] squares = small .* small;
   vector[rows(quantiles)] inner = 1 + squares * per_spread;
   vector[rows(large)] outer = 1 + large * per_spread;
-  return (rows(large) + rows(small)) * (t_log_constant(df) + 0.5 * log(df * per_spread))
+  return (rows(large) + rows(small)) * (lgamma(0.5 * (df + 1)) - lgamma(0.5 * df) + 0.5 * log(per_spread))
          - 0.5 * (df + 1) * (sum_of_logs(inner) + sum_of_logs(outer))
          + dot_product(shift, small) - 0.5 * dot_product(precision, squares)
          + rows(small) * log(lomax_below(edge, width, df) * width / df) + (df + 1) * sum(depth);

@@ -37,14 +37,6 @@ real one_tail_partner(real other, real loading, real variance, real df) {
   return (df + square(loading) / variance) / other;
 }
 
-vector prior_tails_rng(int p, real df) {
-  vector[p] xi;
-  for (i in 1 : p) {
-    xi[i] = df / (2 * unit_gamma_rng(0.5 * df));
-  }
-  return xi;
-}
-
 // A fresh xi. A loading that a hard constraint holds at zero says nothing: its xi is from the prior.
 vector tails_rng(vector loadings, vector variance, real df) {
   vector[rows(loadings)] xi = rep_vector(1, rows(loadings));

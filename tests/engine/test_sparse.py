@@ -32,7 +32,8 @@ def sparse(truth):
 
 
 def test_sparse_factors_are_recognised_with_their_pathways(sparse):
-    assert (op.get.scales(sparse)["p_sparse"] > 0.95).all()
+    assert op.get.scales(sparse)["sparse"].all()
+    assert "spike-and-slab" in op.methods(sparse)
     called = op.get.pathways(sparse).query("probability > 0.9")
     assert set(zip(called["factor"], called["pathway"], strict=True)) == {
         ("Factor1", "first"),
@@ -51,6 +52,9 @@ def test_zeros_held_by_the_prior_raise_no_warning(sparse):
     assert "prior dominates loadings" not in set(op.get.findings(sparse)["check"])
 
 
-def test_dense_factors_stay_dense():
-    loadings = np.random.default_rng(1).standard_t(4, (300, 2)).clip(-4, 4) * 0.15
-    assert (op.get.scales(fitted(loadings))["p_sparse"] < 0.05).all()
+@pytest.mark.parametrize("df", [0.8, 4])
+def test_factors_with_t_tails_are_not_taken_for_sparse(df):
+    loadings = np.random.default_rng(1).standard_t(df, (300, 2)) * df / 25
+    data = fitted(loadings / np.sqrt(1 + (loadings**2).sum(axis=1, keepdims=True)))
+    assert not op.get.scales(data)["sparse"].any()
+    assert "spike-and-slab" not in op.methods(data)

@@ -24,12 +24,13 @@ for (k in 1 : n_factors) {
   vector[n_features] boost = base;
   for (v in 1 : n_views) {
     df[k, v] = least_df[v] < most_df ? uniform_rng(least_df[v] ^ 4, most_df ^ 4) ^ 0.25 : most_df;
-    tau[k, v] = learn_tau ? abs(normal_rng(0, tau_scale[v])) : tau_scale[v];
-    standout_odds[k, v] = bernoulli_rng(sparse_chance[v]) * exp(uniform_rng(log(least_odds), log(most_odds)));
-    if (standout_odds[k, v] > 0) {
+    standout_odds[k, v] = 0;
+    if (sparse_share > 0 && bernoulli_rng(sparse_share)) {
+      standout_odds[k, v] = exp(uniform_rng(log(least_odds), log(most_odds)));
       df[k, v] = most_df;
-      tau[k, v] = tau_scale[v] / sqrt(standout_variance);
-    } else if (learn_df) {
+    }
+    tau[k, v] = learn_tau ? abs(normal_rng(0, tau_scale[v])) : tau_scale[v];
+    if (learn_df) {
       tau[k, v] *= sqrt(most_df / df[k, v] * (1 + most_df) / (1 + df[k, v]))
                    * (10 ^ (1 / most_df) - 1) / (10 ^ (1 / df[k, v]) - 1);
     }
@@ -44,8 +45,8 @@ for (k in 1 : n_factors) {
   }
   for (i in 1 : n_features) {
     real odds = standout_odds[k, feature_view[i]] * boost[i];
-    real widening = bernoulli_rng(odds / (1 + odds)) ? standout_variance : 1;
-    coefficients[i, n_effects + k] = tau[k, feature_view[i]] * sqrt(level[i] * boost[i] * widening)
+    real narrowing = odds > 0 && bernoulli_rng(1 / (1 + odds)) ? spike_variance : 1;
+    coefficients[i, n_effects + k] = tau[k, feature_view[i]] * sqrt(level[i] * boost[i] * narrowing)
                                      * (heavy_tails ? student_t_rng(df[k, feature_view[i]], 0, 1) : std_normal_rng());
   }
   donor_share[k] = n_donors > 0 ? uniform_rng(0, 1) : 0;

@@ -16,6 +16,7 @@ def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, s
     """Every replicate's first and last state, interleaved, with its picks and data."""
     tuning = USUAL_TUNING | (tuning or {})
     n_watched, n_sticky = tuning.pop("n_watched"), tuning.pop("n_sticky")
+    sparse_share = tuning.pop("sparse_share")
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
     # The driver redraws the data, so no part of them may be taken for zero.
@@ -32,6 +33,7 @@ def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, s
         "hold_scores": int(scores is not None),
         "n_replicates": replicates,
         "n_cycles": cycles,
+        "sparse_share": sparse_share,
         "n_watched": len(watched),
         "watched": np.tile(watched, (problem.n_factors, 1)),
         "n_sticky": len(sticky),
@@ -114,11 +116,10 @@ def statistics(problem, prior, layout, states):
         found[f"large tau in view {v}"] = _squashed(states["scale"][:, v]).mean(axis=1)
         found[f"df in view {v}"] = states["df"][:, v].mean(axis=1)
         odds = states["standout_odds"][:, [v]]
-        found[f"sparse in view {v}"] = (odds > 0).mean(axis=(1, 2))
         found[f"odds in view {v}"] = np.sqrt(odds).mean(axis=(1, 2))
         chance = 1 - 1 / (1 + odds * boost[:, part])
         found[f"standouts by chance in view {v}"] = np.mean(
-            (_squashed(standard[:, part] / 3) - 0.15 - 0.35 * chance) * chance, axis=(1, 2)
+            (_squashed(3 * standard[:, part]) - 0.2 - 0.5 * chance) * chance, axis=(1, 2)
         )
         found[f"tails by df in view {v}"] = np.mean(
             _squashed(standard[:, part] / 3) * (states["df"][:, [v]] - 0.8 * min(prior.df, 99)),

@@ -15,6 +15,7 @@ data {
   matrix[n_rows, n_features - n_direct] given_outcome;
   matrix[n_rows, n_factors] given_scores;
   int hold_scores;
+  real sparse_share; // of views and factors
   int n_replicates;
   int n_cycles;
 }

@@ -184,20 +184,6 @@ MUTANTS = {
         "tau_scale[v]",
         "very heavy tails",
     ),
-    "turning sparse": (
-        "updates/sparse_switch",
-        "- ",
-        "log(log(most_odds / least_odds))",
-        "0.0",
-        "sparse, clear loadings",
-    ),
-    "turning sparse, df": (
-        "updates/sparse_switch",
-        "square(scaled_tau) + ",
-        "df_log_prior(df)",
-        "0.0",
-        "sparse, clear loadings",
-    ),
     "standout odds": (
         "updates/standouts",
         "accept_rng(",
@@ -205,41 +191,22 @@ MUTANTS = {
         "odds_log_likelihood(proposal, boost, ratio) + 3 * log(proposal / odds)",
         "sparse",
     ),
-    "standouts in doubt": (
-        "updates/standouts",
-        "ratio[i] *= ",
-        "sqrt(wide[i] / narrow[i])",
-        "1.0",
-        "sparse",
-    ),
-    "standouts beyond doubt": (
-        "updates/standouts",
-        "ratio[i] = standout_ratio(loadings[i], ",
-        "variance[i]",
-        "4 * variance[i]",
-        "sparse, clear loadings",
-    ),
+    "standouts": ("updates/standouts", "return exp(", "exponent", "0 * exponent", "sparse"),
     "flips, standouts": (
         "updates/indicators",
-        "standout_chance_ratio(",
-        "terms[6, i]",
-        "0.0",
+        "side_chance_ratio(",
+        "terms[6, i] > 0",
+        "1",
         "sparse",
     ),
     "membership, standouts": (
         "updates/membership",
-        "standout_chance_ratio(",
-        "levels[k, i] - level[i]",
-        "0.0",
+        "side_chance_ratio(",
+        "levels[k, i] < level[i]",
+        "1",
         "sparse, mixture, missing views",
     ),
-    "idle tails": (
-        "updates/idle_tails",
-        "prior_tails_rng(p, ",
-        "new_df",
-        "0.3 * new_df",
-        "absent factors",
-    ),
+    "idle tails": ("updates/idle_tails", "new_xi[i] = ", "new_df", "2 * new_df", "absent factors"),
     "idle tails, tau": (
         "updates/idle_tails",
         "real new_tau = ",
@@ -271,7 +238,7 @@ MUTANTS = {
     ),
     "view rescaling": (
         "sweep/one_view/shears",
-        "(moves_tau ? 1 : p) - ",
+        "(learn_tau ? 1 : p) - ",
         "view_samples[v]",
         "n_samples",
         "missing views",
@@ -375,7 +342,7 @@ def _mutated(texts):
 
     # Stan has no globals, so the switch becomes every function's first argument.
     definition = re.compile(
-        r"^([a-z][^\n=]* )(\w+)\((?=(?:data |int|real|vector|matrix|array|tuple))", re.M
+        r"^([a-z][^\n=]* )(\w+)\((?=(?:data |int|real|vector|matrix|array))", re.M
     )
     functions = {
         found[2]
@@ -388,11 +355,7 @@ def _mutated(texts):
         passed = call.sub(r"\1(mutant, ", text)
         yield (
             name,
-            re.sub(
-                r"\(mutant, (?=(data|int|real|vector|matrix|array|tuple)\b)",
-                "(int mutant, ",
-                passed,
-            ),
+            re.sub(r"\(mutant, (?=(data|int|real|vector|matrix|array)\b)", "(int mutant, ", passed),
         )
 
 

@@ -22,7 +22,7 @@ def scenario(name, n_samples=6):
 _ENTRIES = sum(map(len, SETS))
 _MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
 _BINARY = {"likelihoods": ("binary", "gaussian"), "holes": 0.05}
-_SPARSE = {"p_sparse": 0.5, "standout_variance": 16.0, "standout_odds": (0.03, 1.0), "scale": 1.0}
+_SPARSE = {"spike_variance": 0.04, "standout_odds": (0.03, 2.0), "scale": 1.0}
 SCENARIOS = {
     "default": ({"n_factors": 3}, {}),
     "normal tails": ({}, {"df": math.inf}),
@@ -94,6 +94,7 @@ USUAL_TUNING = {
     "n_watched": len(SETS),
     "n_sticky": 1,
     "probit_share": 0.7,
+    "sparse_share": 0,
 }
 # One move can hide the errors of another that does the same work, so some scenarios leave it out.
 _NO_FLIPS = {"scan_period": 1000, "n_watched": 0, "n_sticky": 0}
@@ -103,4 +104,5 @@ TUNING = {
     "splits alone": _NO_FLIPS | {"n_watched": 1},
     "sticky flips alone": _NO_FLIPS | {"n_sticky": len(SETS)},
     "binary, stretches alone": {"probit_share": 0},
+    **{name: {"sparse_share": 0.7} for name in SCENARIOS if name.startswith("sparse")},
 }

@@ -108,35 +108,31 @@ def test_learned_tails_match_quadrature():
 
 
 def test_a_sparse_factor_matches_quadrature():
-    """At the default size of a standout, over a grid of tau, df, the odds and each variance."""
+    """With the default spike, over a grid of tau, the odds and each loading's variance."""
     estimates = np.concatenate([[2.5, -1.2, 1.8, 0.9], stats.norm.ppf(np.arange(1, 21) / 21) / 4])
     members = np.isin(range(24), [0, 1, 3, 10, 15])
-    prior = {"learn_scale": True, "scale": 1.0, "inclusion": 0.1, "p_sparse": 0.04}
-    states = final_states(estimates, [np.flatnonzero(members)], 2000, 100, **prior)
+    prior = {"learn_scale": True, "scale": 1.0, "inclusion": 0.2}
+    sets = [np.flatnonzero(members)]
+    states = final_states(estimates, sets, 1500, 150, {"sparse_share": 1}, **prior)
 
-    df = np.geomspace(1, 4, 41)[1::2, None]
-    tau = np.geomspace(1e-4, 2, 80)
-    odds = np.geomspace(0.001, 0.3, 41)[1::2, None]
-    variance = np.geomspace(1e-11, 1e9, 200)
+    tau = np.geomspace(0.02, 5, 80)
+    odds = np.geomspace(0.001, 2, 81)[1::2, None]
+    variance = np.geomspace(1e-11, 1e5, 200)
     seen = stats.norm.pdf(estimates, scale=np.sqrt(variance[:, None] + 0.1))
 
-    def marginal(df, squared_scale):
-        shape, rate = np.expand_dims(df / 2, -1), np.expand_dims(df / 2 * squared_scale, -1)
-        step = np.log(variance[1] / variance[0])
-        return (stats.invgamma.pdf(variance, shape, scale=rate) * variance * step) @ seen
+    def marginal(widening):
+        mass = stats.invgamma.pdf(variance, 2, scale=2 * widening * tau[:, None] ** 2) * variance
+        return mass @ seen
 
-    def off_and_on(plain, boosted):
-        return np.array([0.9 * plain.prod(-1), 0.1 * np.where(members, boosted, plain).prod(-1)])
+    plain, boosted = (
+        (marginal(b / 200**2) + odds[..., None] * b * marginal(b)) / (1 + odds[..., None] * b)
+        for b in (1, 5)
+    )
+    weight = np.array([0.8 * plain.prod(-1), 0.2 * np.where(members, boosted, plain).prod(-1)])
+    weight *= tau * stats.halfnorm.pdf(tau)
+    weight /= weight.sum()
 
-    stated = upper_decile(4) / upper_decile(df)
-    grid = tau * np.log(tau[1] / tau[0]) * stats.halfnorm.pdf(tau, scale=stated) * df**4
-    dense = off_and_on(*(marginal(df, b * tau**2) for b in (1, 5))) * grid / (df**4).sum()
-    mixed = ((marginal(4, b / 200**2) + odds * b * marginal(4, b)) / (1 + odds * b) for b in (1, 5))
-    sparse = off_and_on(*mixed) / len(odds)
-    total = 0.96 * dense.sum() + 0.04 * sparse.sum()
-    sparse, dense = 0.04 * sparse / total, 0.96 * dense / total
-
-    assert 0.2 < sparse.sum() < 0.9
-    assert (states["standout_odds"] > 0).mean() == pytest.approx(sparse.sum(), abs=0.035)
-    assert states["standout_odds"].mean() == pytest.approx((sparse @ odds).sum(), rel=0.1)
-    assert states["active"].mean() == pytest.approx(sparse[1].sum() + dense[1].sum(), abs=0.035)
+    assert weight[1].sum() > 0.35
+    assert states["active"].mean() == pytest.approx(weight[1].sum(), abs=0.04)
+    for name, grid in (("standout_odds", odds), ("scale", tau)):
+        assert np.log(states[name]).mean() == pytest.approx((weight * np.log(grid)).sum(), abs=0.08)

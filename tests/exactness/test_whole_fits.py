@@ -24,9 +24,9 @@ def disagreement(problem, first, second):
         values = drawn_invariants(problem, found.draws)
         values["signal variance"] = np.log(values["signal variance"])
         by_pathway = found.draws.active.sum(axis=-1)
-        sparse = np.sqrt(found.draws.standout_odds).sum(axis=-1)
+        odds = np.sqrt(found.draws.standout_odds).sum(axis=-1)
         return np.dstack(
-            [*values.values(), by_pathway, sparse, np.log(found.draws.noise[..., -3:])]
+            [*values.values(), by_pathway, odds, np.log(found.draws.noise[..., -3:])]
         ).astype(float)
 
     a, b = quantities(first), quantities(second)
@@ -39,7 +39,9 @@ def disagreement(problem, first, second):
 @pytest.mark.parametrize(
     "name", ["sparse", "literal", "missing cells", "binary", "counts", "donors"]
 )
-def test_gibbs_agrees_with_nuts(name):
+def test_gibbs_agrees_with_nuts(name, monkeypatch):
+    sparse = np.array([[name == "sparse"] * 2, [False] * 2])
+    monkeypatch.setattr("omicsprior._engine.start.sparse_choices", lambda *_: [0.3 * sparse] * 2)
     problem, prior = scenario(name, n_samples=14)
     # NUTS is very slow under the heaviest tails.
     prior = replace(prior, least_df=np.full(2, 3.0 if name == "sparse" else prior.df))

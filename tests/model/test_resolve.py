@@ -184,9 +184,6 @@ def test_the_scale_of_other_likelihoods_is_on_their_latent_layer(likelihood):
 def test_only_gaussian_views_learn_their_tails():
     problem = blank_problem(12, (4, 4, 4), 2, likelihoods=("binary", "gaussian", "counts"))
     problem, _ = simulated(problem, plain_prior(problem), 0)
-    assert resolve(Prior(), problem).least_df.tolist() == [4, 1, 4]
-    assert resolve(Prior(), problem).sparse_chance.tolist() == [0, 0.01, 0]
-    assert not resolve(Prior(df=50), problem).sparse_chance.any()
+    assert resolve(Prior(), problem).least_df.tolist() == [4, 0.25, 4]
     for fixed in (Prior(learn_df=False), Prior(learn_scale=False), Prior(df=np.inf)):
         assert not resolve(fixed, problem).learn_df
-        assert not resolve(fixed, problem).sparse_chance.any()

@@ -82,7 +82,7 @@ def test_evidence_and_direction_come_from_the_view_where_members_stand_out():
 def test_in_a_sparse_view_only_standouts_are_evidence(standouts, view):
     loadings = np.repeat([0.6, 0, 1.2], [standouts, 40 - standouts, 3])[:, None]
     problem = make_problem(noise(20, 43), 1, [range(43)], view_sizes=[40, 3])
-    by_view = {"scale": [0.003, 0.5], "df": [4, 4], "standout_odds": [0.02, 0]}
+    by_view = {"scale": [0.5, 0.5], "df": [4, 4], "standout_odds": [0.02, 0]}
     draws = {name: np.tile(np.c_[values], (4, 100, 1, 1)) for name, values in by_view.items()}
     fit = make_fit(problem, loadings, **draws, **indicators(np.ones((4, 100, 1, 1), bool)))
     assert summarise(problem, make_prior(problem), fit).pathways.view.item() == view

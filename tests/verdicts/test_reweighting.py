@@ -57,14 +57,14 @@ def test_reweighting_agrees_with_enumeration(df, change, members):
 @pytest.mark.parametrize("odds", [0.0, 0.2])
 def test_an_indicators_log_odds_match_the_mixture_of_standouts(odds):
     draws = exact_draws()
-    draws = replace(draws, scale=draws.scale / 100, standout_odds=draws.standout_odds + odds)
+    draws = replace(draws, scale=2 * draws.scale, standout_odds=draws.standout_odds + odds)
     draws.active[:] = False
     found = PriorDensity(resolve(Prior(), PROBLEM), draws, PROBLEM.feature_view).log_odds(0, 0)
     own = KNOWN[next(iter(MEMBERS.values())), 0]
 
     def density(boost):
-        plain, standout = (stats.t.pdf(own, 4, scale=s * boost**0.5) for s in (0.002, 0.4))
-        return (plain + odds * boost * standout) / (1 + odds * boost)
+        spike, standout = (stats.t.pdf(own, 4, scale=s * boost**0.5) for s in (0.002, 0.4))
+        return (spike + odds * boost * standout) / (1 + odds * boost) if odds else standout
 
     assert found == pytest.approx(np.log(density(5) / density(1)).sum() - np.log(3), abs=1e-3)
 

@@ -151,7 +151,7 @@ def _prior_influence(tables: Tables) -> Iterator[Finding]:
     table = _alive(tables, "prior_influence")
     # Where a factor is absent or sparse, loadings held near zero by the prior are the answer.
     present = tables["variance_explained"]["lower"][table.index] >= NEGLIGIBLE
-    dense = tables["scales"]["p_sparse"][table.index] <= 0.5
+    dense = ~tables["scales"]["sparse"][table.index]
     for row in table[present & dense & (table["share_dominated"] > 0.5)].itertuples():
         yield Finding(
             "prior dominates loadings",

@@ -34,8 +34,8 @@ def prior_influence_tables(
         for values in (draws.scale, draws.df, draws.standout_odds)
     )
     unit = np.maximum(tau**2 * prior.level[:, None], 1e-20)
-    square = (loadings.mean**2 + loadings.sd**2) / unit
-    tails = Tails(df, odds, prior.standout_variance)
+    tails = Tails(df, odds, prior.spike_variance)
+    square = tails.typical_square(loadings.mean, loadings.sd) / unit
     used = tails.precision(square, prior.boost(summary.pathways.probability)) / unit
     share = np.minimum(used * loadings.sd**2, 1)
     without = relevance_under(loadings, used, tails.precision(square, np.ones(1)) / unit)

@@ -7,7 +7,7 @@ from scipy.special import ndtri
 from omicsprior._arrays import Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
-from omicsprior._model.tails import draw_df, tau_prior_scale, with_sparse_draws
+from omicsprior._model.tails import draw_df, tau_prior_scale
 from omicsprior._posterior.draws import spaced
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.modes import main_mode_mean
@@ -37,7 +37,7 @@ def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
         prior_median=median,
         prior_upper=upper,
         df=np.where(df > 0, df, np.inf),
-        p_sparse=main_mode_mean(np.sign(draws.standout_odds), fit.convergence.mode),
+        sparse=main_mode_mean(draws.standout_odds, fit.convergence.mode) > 0,
     )
 
 
@@ -66,11 +66,11 @@ def _prior_loadings(
     prior: PriorArrays, view: int, factor: int, features: np.ndarray, rng: np.random.Generator
 ) -> Floats:
     active = rng.random((len(prior.inclusion), _N_PRIOR_DRAWS)) < prior.inclusion[:, [factor]]
-    boost = prior.base[features, None] + prior.expected_gain[features] @ active
-    variance = prior.level[features, None] * boost
+    gain = prior.expected_gain[features] @ active
+    variance = prior.level[features, None] * (prior.base[features, None] + gain)
     shape = variance.shape
     df = draw_df(prior, view, (len(features), 1, _N_PRIOR_DRAWS), rng)
     tau = tau_prior_scale(prior, df)[:, view]
     tau *= abs(rng.normal(size=shape)) if prior.learn_scale else 1
     unit = rng.standard_t(df[:, 0]) if df.all() else rng.normal(size=shape)
-    return np.sqrt(variance) * with_sparse_draws(prior, view, tau * unit, boost, rng)
+    return tau * np.sqrt(variance) * unit

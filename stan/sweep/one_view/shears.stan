@@ -24,13 +24,12 @@ for (k in 1 : n_factors) {
   real score_squares = score_curvature(column, column, k, k, grams, precisions);
   real score_cross = score_slope(column, k, grams, precisions, reach) - score_squares;
   vector[p] weighted = source .* weight[column];
-  int moves_tau = learn_tau && standout_odds[k, v] == 0;
-  real grown = moves_tau ? square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df))
+  real grown = learn_tau ? square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df))
                          : dot_product(weighted, source);
-  real c = rescale_rng((moves_tau ? 1 : p) - view_samples[v], score_squares, score_cross, grown,
-                       (1 - moves_tau) * p + view_samples[v]);
+  real c = rescale_rng((learn_tau ? 1 : p) - view_samples[v], score_squares, score_cross, grown,
+                       (1 - learn_tau) * p + view_samples[v]);
   own[column] *= c;
-  if (moves_tau) {
+  if (learn_tau) {
     tau[k, v] *= c;
     variance[column] *= square(c);
     weight[column] *= 1 / square(c);
