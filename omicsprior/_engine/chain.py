@@ -8,6 +8,7 @@ from omicsprior._engine.blocks import Block, derived_seed
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import Round
 from omicsprior._engine.scores import sample_scores
+from omicsprior._engine.search.sparsity import placed_choices
 from omicsprior._engine.stan_json import encode
 from omicsprior._engine.target import Target
 from omicsprior._engine.watching import watch_data
@@ -85,12 +86,12 @@ class Chain:
         n_glimpses = min(_GLIMPSES, sweeps // 4)
         tuning = sweeps - 2 * n_glimpses
         n_unsettled = min(_UNSETTLED, tuning // 3)
-        odds, scale = self.state["sparse_odds"], self.state["sparse_scale"]
-        if odds.any():
+        if self.state["sparse_odds"].any():
             # A spike would hold the scattered start's rotation, so heavy tails turn it back first.
-            dense = max(n_unsettled, 2 * tuning // 3)
+            start, dense = self.state, 2 * tuning // 3
             self.run_block(dense, 1, 1, n_unsettled)
             tuning, n_unsettled = tuning - dense - 1, 0
+            odds, scale = placed_choices(start | self.state)
             self.state["scale"] = np.where(odds > 0, scale, self.state["scale"])
             self.state["standout_odds"] = odds
         while tuning > self.target.block_sweeps:

@@ -10,6 +10,7 @@ from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.finish import finished_fit
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
+from omicsprior._engine.search.sparsity import placed_choices
 from omicsprior._engine.stan_json import document, encode
 from omicsprior._engine.start import starting_states
 from omicsprior._engine.target import Target
@@ -82,9 +83,10 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     def run(c: int) -> Arrays:
         inits = {key: starts[c][key] for key in ("scores", "loadings", "effects")}
         inits["free_noise"] = starts[c]["noise"]
-        sparse = starts[c]["sparse_odds"] > 0
+        odds, scale = placed_choices(starts[c])
+        sparse = odds > 0
         if prior.learn_scale:
-            inits["learned_tau"] = np.where(sparse, starts[c]["sparse_scale"], starts[c]["scale"])
+            inits["learned_tau"] = np.where(sparse, scale, starts[c]["scale"])
         if prior.learn_df:
             inits["learned_df"] = 0.9 * starts[c]["df"] + 0.05 * (prior.least_df.min() + prior.df)
         seed = derived_seed(sampling.seed, name, c)

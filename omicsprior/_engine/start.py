@@ -28,7 +28,7 @@ _TAU_SCATTER = 0.3
 
 @dataclass(frozen=True)
 class Search:
-    """The task that finds the starting states of one fit. Its arrays have the chain first."""
+    """The task that finds one fit's starts and sparse factors. Its arrays have the chain first."""
 
     land: Landscape
     prior: PriorArrays
@@ -59,11 +59,9 @@ class Search:
                 self.hints,
                 lambda: self.tag not in abandoned,
             )
-            choices = [self._sparsity(mode) for mode in modes]
-            states = [
-                self._scattered(modes[c % len(modes)], rng) | choices[c % len(modes)]
-                for c in range(self.chains)
-            ]
+            states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
+            sparsity = self._sparsity(modes[0])
+        states = [state | sparsity for state in states]
         arrays = {name: np.array([state[name] for state in states]) for name in states[0]}
         return arrays | {"confirmed": np.full(self.chains, confirmed)}
 
@@ -73,7 +71,8 @@ class Search:
 
     def _sparsity(self, mode: Point) -> Arrays:
         odds, scale = sparse_choices(self.land, self.prior, mode)
-        return {"sparse_odds": odds, "sparse_scale": scale}
+        loadings = np.hstack([fit.loadings for fit in mode.views]).T
+        return {"sparse_odds": odds, "sparse_scale": scale, "mode_loadings": loadings}
 
     def _scattered(self, mode: Point, rng: np.random.Generator) -> Arrays:
         """Wider than the posterior: factors turned and stretched, tau jittered, pathways redrawn.

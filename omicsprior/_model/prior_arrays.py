@@ -87,5 +87,5 @@ class PriorArrays:
 
     @cached_property
     def factor_class(self) -> Ints:
-        """(factors,) equal for factors with the same prior: only those may trade places."""
+        """(factors,) equal for factors with the same inclusion: only those may trade places."""
         return np.unique(self.inclusion.T, axis=0, return_inverse=True)[1].ravel()

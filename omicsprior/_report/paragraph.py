@@ -120,10 +120,11 @@ def _prior(results: Results) -> Iterator[str]:
     )
     yield f"Loadings had {family} with {scale}."
     if results.table("scales", REFERENCE)["sparse"].any():
+        informed = len(results.table("pathways", REFERENCE)) and prior.membership != "none"
         yield (
             "Where a factor's loadings in a view were clearly sparse, it was given a "
             f"spike-and-slab prior by empirical Bayes, with a spike {SPIKE_NARROWING} times "
-            "narrower than the slab and the odds of the slab raised by an active pathway."
+            f"narrower than the slab{', whose odds an active pathway raised' if informed else ''}."
         )
     if prior.expression_level:
         yield "In expression views the scale could follow a feature's mean, by empirical Bayes."

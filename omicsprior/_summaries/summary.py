@@ -8,7 +8,7 @@ from scipy.special import ndtr
 from omicsprior._arrays import Bools, Floats, Ints
 from omicsprior._summaries.chains import indicator_probability, proportion_mcse
 
-DELTAS = (0.05, 0.1, 0.2, 0.3, 0.5)
+DELTAS = (0.01, 0.05, 0.1, 0.2, 0.3, 0.5)
 DIRECTIONS = ("up", "down", "mixed")
 
 

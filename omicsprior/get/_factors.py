@@ -52,7 +52,7 @@ def loadings(
     `p_relevant`, the probability of lying beyond `delta`; the Monte Carlo errors `mcse`,
     `p_positive_mcse` and `p_relevant_mcse`; `rhat` and `ess`.
 
-    `delta` defaults to that of the fit. At that value and at 0.05, 0.1, 0.2, 0.3 and 0.5,
+    `delta` defaults to that of the fit. At that value and at 0.01, 0.05, 0.1, 0.2, 0.3 and 0.5,
     `p_relevant` is counted from the draws; between them it is a bounded normal approximation.
     """
     if delta is not None and not 0 < delta < np.inf:

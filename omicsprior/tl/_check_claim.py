@@ -47,7 +47,7 @@ def check_claim(
         The claim is that this pathway, or at least one of several, is active on the factor or,
         with `direction`, that its members move that way.
     delta
-        By default, that of the analysis. At that value and at 0.05, 0.1, 0.2, 0.3 and 0.5 the
+        By default, that of the analysis. At that value and at 0.01, 0.05, 0.1, 0.2, 0.3 and 0.5 the
         probability is counted from the draws; between them it is a normal approximation.
     direction
         Up or down along the factor.

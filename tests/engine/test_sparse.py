@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import omicsprior as op
+from omicsprior._engine.search.sparsity import placed_choices
 from tests.verdicts.studies import QUICK, as_study, genes
 
 SETS = {"first": genes(0, 25), "second": genes(100, 125), "idle": genes(200, 225)}
@@ -58,3 +59,16 @@ def test_factors_with_t_tails_are_not_taken_for_sparse(df):
     data = fitted(loadings / np.sqrt(1 + (loadings**2).sum(axis=1, keepdims=True)))
     assert not op.get.scales(data)["sparse"].any()
     assert "spike-and-slab" not in op.methods(data)
+
+
+def test_the_prior_that_is_shown_has_the_spike(sparse):
+    quartile = op.get.table(sparse, "prior_posterior").query("quantile == 0.75")
+    assert (quartile["prior"] < 0.01).all()
+
+
+def test_the_choice_follows_a_factor_into_another_column_and_skips_a_rival():
+    mode = np.random.default_rng(0).normal(size=(200, 4))
+    choice = {"sparse_odds": np.array([[0.1, 0, 0.3]]), "sparse_scale": np.array([[1, 0, 3]])}
+    chain = {"mode_loadings": mode[:, :3], "loadings": mode[:, [1, 3, 0]] * [1, 1, -2]}
+    odds, scale = placed_choices(choice | chain)
+    assert odds.tolist() == [[0, 0, 0.1]] and scale[0, 2] == 1

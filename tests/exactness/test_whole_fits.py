@@ -41,7 +41,8 @@ def disagreement(problem, first, second):
 )
 def test_gibbs_agrees_with_nuts(name, monkeypatch):
     sparse = np.array([[name == "sparse"] * 2, [False] * 2])
-    monkeypatch.setattr("omicsprior._engine.start.sparse_choices", lambda *_: [0.3 * sparse] * 2)
+    for choice in ("start.sparse_choices", "chain.placed_choices", "nuts.placed_choices"):
+        monkeypatch.setattr(f"omicsprior._engine.{choice}", lambda *_: [0.3 * sparse] * 2)
     problem, prior = scenario(name, n_samples=14)
     # NUTS is very slow under the heaviest tails.
     prior = replace(prior, least_df=np.full(2, 3.0 if name == "sparse" else prior.df))

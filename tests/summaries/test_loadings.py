@@ -32,6 +32,13 @@ def test_marginals_equal_numpys(draws):
     np.testing.assert_array_equal(draws, before)
 
 
+def test_a_small_delta_is_not_exceeded_by_a_spike():
+    problem = make_problem(noise(20, 1), 1)
+    fit = make_fit(problem, np.zeros((1, 1)), sd=0.002)
+    fit.draws.loadings[:, :10] = 0.3
+    assert summarise_loadings(fit, 0.1).beyond(0.02).item() == pytest.approx(0.1)
+
+
 @pytest.mark.parametrize("delta", [0.05, 0.1, 0.15, 0.25, 0.3, 0.7])
 def test_probability_beyond_any_delta_is_that_of_the_normal(delta):
     mean = np.linspace(-0.6, 0.6, 40).reshape(20, 2)

@@ -1,1 +1,1 @@
-"""A cheap search among rival modes. It only chooses where each chain starts."""
+"""A cheap search among rival modes. It chooses the starts, and which factors are sparse."""

@@ -4,7 +4,7 @@ The chains hold that choice. If they drew it, a factor near the border would cro
 converge; and near the border either prior serves.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,10 +14,12 @@ from omicsprior._arrays import Floats
 from omicsprior._engine.search.landscape import Landscape
 from omicsprior._engine.search.point import Point
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._posterior.matching import best_match
 
 _LEAST_GAIN = np.log(100)
 _MOST_ODDS = 1 / 3  # a spike under denser loadings would slow the chains and gain little
 _N_VARIANCES = 48
+_LEAST_SLOPE = 0.5
 
 
 def sparse_choices(land: Landscape, prior: PriorArrays, point: Point) -> tuple[Floats, Floats]:
@@ -36,6 +38,19 @@ def sparse_choices(land: Landscape, prior: PriorArrays, point: Point) -> tuple[F
             error = fit.noise / (own @ own) / level
             found[:, v, k] = sparse_fit(squares, error, fit.tau[k], prior, prior.least_df[v])
     return found[0], found[1]
+
+
+def placed_choices(state: Mapping[str, Floats]) -> tuple[Floats, Floats]:
+    """The best mode's odds and tau, in the columns of a chain's factors.
+
+    The chain may be in a rival mode. A factor without a match there is not sparse.
+    """
+    # Unlike a cosine, a slope is not lowered by the noise in the chain's loadings.
+    mode = state["mode_loadings"]
+    likeness = state["loadings"].T @ mode / (np.square(mode).sum(axis=0) + 1e-20)
+    order, _ = best_match(likeness, np.zeros(len(likeness), int))
+    matched = abs(likeness[np.arange(len(order)), order]) > _LEAST_SLOPE
+    return state["sparse_odds"][:, order] * matched, state["sparse_scale"][:, order]
 
 
 def sparse_fit(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from omicsprior._arrays import Floats
+from omicsprior._arrays import Bools, Floats
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 from omicsprior._model.tails import draw_df, tau_prior_scale
@@ -17,6 +17,11 @@ from omicsprior._summaries.loadings import interval
 
 QUANTILES = np.array([0.001, 0.005, 0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99, 0.995, 0.999])
 _N_PRIOR_DRAWS, _N_DRAWS, _N_FEATURES = 200, 10, 2_000
+
+
+def _is_sparse(fit: Fit) -> Bools:
+    """(views, factors)"""
+    return main_mode_mean(fit.draws.standout_odds, fit.convergence.mode) > 0
 
 
 def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
@@ -37,7 +42,7 @@ def scales_table(prior: PriorArrays, fit: Fit, labels: Labels) -> pd.DataFrame:
         prior_median=median,
         prior_upper=upper,
         df=np.where(df > 0, df, np.inf),
-        sparse=main_mode_mean(draws.standout_odds, fit.convergence.mode) > 0,
+        sparse=_is_sparse(fit),
     )
 
 
@@ -47,14 +52,15 @@ def prior_posterior_table(
     """Quantiles of a view's loadings on a factor, before and after seeing the data."""
     shape = (len(problem.views), problem.n_factors, len(QUANTILES))
     before, after = np.empty(shape), np.empty(shape)
-    draws = fit.draws
+    draws, sparse = fit.draws, _is_sparse(fit)
     kept = spaced(draws.loadings.shape[1], _N_DRAWS)
     for v, part in enumerate(problem.view_slices):
         features = part.start + spaced(part.stop - part.start, _N_FEATURES)
         raw = draws.loadings[:, kept[:, None], features] / draws.raw_score_sd[:, kept, None]
-        for code in np.unique(prior.factor_class):
-            alike = np.flatnonzero(prior.factor_class == code)
-            drawn = _prior_loadings(prior, v, alike[0], features[spaced(len(features), 250)], rng)
+        few, kind = features[spaced(len(features), 250)], 2 * prior.factor_class + sparse[v]
+        for code in np.unique(kind):
+            alike = np.flatnonzero(kind == code)
+            drawn = _prior_loadings(prior, v, alike[0], sparse[v, alike[0]], few, rng)
             before[v, alike] = np.quantile(drawn, QUANTILES)
         for k, main in enumerate(fit.convergence.mode.T == 0):
             after[v, k] = np.quantile(np.sort(pooled(raw[main, ..., k]), None), QUANTILES)
@@ -63,13 +69,23 @@ def prior_posterior_table(
 
 
 def _prior_loadings(
-    prior: PriorArrays, view: int, factor: int, features: np.ndarray, rng: np.random.Generator
+    prior: PriorArrays,
+    view: int,
+    factor: int,
+    sparse: bool,
+    features: np.ndarray,
+    rng: np.random.Generator,
 ) -> Floats:
     active = rng.random((len(prior.inclusion), _N_PRIOR_DRAWS)) < prior.inclusion[:, [factor]]
-    gain = prior.expected_gain[features] @ active
-    variance = prior.level[features, None] * (prior.base[features, None] + gain)
+    boost = prior.base[features, None] + prior.expected_gain[features] @ active
+    variance = prior.level[features, None] * boost
     shape = variance.shape
     df = draw_df(prior, view, (len(features), 1, _N_PRIOR_DRAWS), rng)
+    if sparse:
+        df[:] = prior.df
+        least, most = prior.standout_odds
+        odds = boost * least * (most / least) ** rng.random(shape)
+        variance[rng.random(shape) * (1 + odds) < 1] *= prior.spike_variance
     tau = tau_prior_scale(prior, df)[:, view]
     tau *= abs(rng.normal(size=shape)) if prior.learn_scale else 1
     unit = rng.standard_t(df[:, 0]) if df.all() else rng.normal(size=shape)
