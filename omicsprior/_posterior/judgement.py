@@ -17,7 +17,7 @@ MIN_ESS = 100
 MAX_PATHWAY_GAP = 0.3
 _SHARE = 0.99
 _RIVAL_COSINE = 0.95
-_NEARLY_ALWAYS = 0.9
+_BARELY_CLAIMED = (0.9, 0.96)  # up to two standard errors above the threshold, at the least ESS
 
 
 type Diagnostics = tuple[Floats, Floats]
@@ -45,11 +45,11 @@ def likely_pathways_have_mixed(draws: Draws) -> bool:
     """Whether every indicator that a claim could rest on meets the limits itself.
 
     A short run can miss the long spells in which a slow indicator is off, and then overrates both
-    its probability and its ESS. So one that is nearly always on needs twice the ESS.
+    its probability and its ESS. So one that only just makes a claim needs twice the ESS.
     """
     likely = draws.active[:, :, draws.active.mean(axis=(0, 1)) > 0.5]
     rhat, ess = rhat_and_ess(likely.astype(np.float32))
-    needed = MIN_ESS * (1 + (likely.mean(axis=(0, 1)) > _NEARLY_ALWAYS))
+    needed = MIN_ESS * (1 + (np.digitize(likely.mean(axis=(0, 1)), _BARELY_CLAIMED) == 1))
     return bool(((rhat <= MAX_RHAT) & (ess >= needed)).all())
 
 

@@ -10,7 +10,7 @@ from omicsprior._posterior.judgement import likely_pathways_have_mixed
     ("share", "spell", "mixed"),
     [(0.8, 6, True), (0.8, 16, False), (0.95, 6, False), (0.95, 2, True), (0.3, 16, True)],
 )
-def test_an_indicator_that_is_nearly_always_on_needs_a_larger_ess(share, spell, mixed):
+def test_an_indicator_that_only_just_makes_a_claim_needs_a_larger_ess(share, spell, mixed):
     """Each value lasts for a spell, so the ESS is about 960 over its length."""
     rng = np.random.default_rng(0)
     half = np.arange(120 // spell) < share * (120 // spell) - 0.5

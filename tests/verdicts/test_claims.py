@@ -73,7 +73,7 @@ def test_claims_about_one_feature_are_kept_apart(seed):
     ]
     assert not_robust(tables) == dict.fromkeys(broken, "sensitive")
     curve = tables["delta_curves"].query("feature == 'g10' and setting == 'other'")
-    np.testing.assert_allclose(curve["probability"], [1, 1, 0.98, 0.5, 0], atol=0.06)
+    np.testing.assert_allclose(curve["probability"], [1, 1, 1, 0.98, 0.5, 0], atol=0.06)
 
 
 def test_a_pathway_can_stay_active_and_change_direction():
