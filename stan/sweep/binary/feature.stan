@@ -7,8 +7,7 @@ if (uniform_rng(0, 1) < probit_share) {
                               variance, own_df);
   mean = applied(predictors, own);
 }
-// Only few samples can be nearly separated.
-if (sweeps_left % 2 == 0 && (view_samples[v] <= 300 || uniform_rng(0, view_samples[v]) < 300)) {
+if (sweeps_left % 2 == 0) {
   real stretch = stretch_rng(seen, mean, latent_center[c], row_has_view[v], own, variance, own_df);
   own *= stretch;
   own[1] += (stretch - 1) * latent_center[c];
