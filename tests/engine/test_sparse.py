@@ -72,3 +72,9 @@ def test_the_choice_follows_a_factor_into_another_column_and_skips_a_rival():
     chain = {"mode_loadings": mode[:, :3], "loadings": mode[:, [1, 3, 0]] * [1, 1, -2]}
     odds, scale = placed_choices(choice | chain)
     assert odds.tolist() == [[0, 0, 0.1]] and scale[0, 2] == 1
+
+
+def test_a_few_standouts_are_found_among_many_features():
+    loadings = np.zeros((2000, 2))
+    loadings[:100, 0] = loadings[100:200, 1] = np.linspace(0.4, 0.8, 100)
+    assert op.get.scales(fitted(loadings))["sparse"].all()

@@ -18,6 +18,7 @@ from omicsprior._posterior.matching import best_match
 
 _LEAST_GAIN = np.log(100)
 _MOST_ODDS = 1 / 3  # a spike under denser loadings would slow the chains and gain little
+_CLEAR = 5  # standard errors; without one such loading, nothing stands out
 _N_VARIANCES = 48
 _LEAST_SLOPE = 0.5
 
@@ -30,13 +31,13 @@ def sparse_choices(land: Landscape, prior: PriorArrays, point: Point) -> tuple[F
         slab, fit = land.slabs[v], point.views[v]
         predictors = np.hstack([land.design, point.scores])[slab.rows]
         level = prior.level[slab.features]
-        # Only a factor that asks for heavier tails can be sparse.
-        for k in np.flatnonzero(fit.df < np.float32(prior.df)):
-            own = predictors[:, n_effects + k]
+        for k, own in enumerate(predictors[:, n_effects:].T):
+            size = float(own @ own) + 1e-9  # a dead factor's scores can be zero
             unexplained = own @ slab.values - own @ predictors @ fit.coefficients
-            squares = (fit.loadings[k] + unexplained / (own @ own)) ** 2 / level
-            error = fit.noise / (own @ own) / level
-            found[:, v, k] = sparse_fit(squares, error, fit.tau[k], prior, prior.least_df[v])
+            squares = (fit.loadings[k] + unexplained / size) ** 2 / level
+            error = fit.noise / size / level
+            if (squares > _CLEAR**2 * error).any():
+                found[:, v, k] = sparse_fit(squares, error, fit.tau[k], prior, prior.least_df[v])
     return found[0], found[1]
 
 
