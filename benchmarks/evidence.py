@@ -23,7 +23,7 @@ import calibration as simulation
 
 from tests.exactness import calibration as sbc
 from tests.exactness.geweke import z_scores
-from tests.exactness.scenarios import SCENARIOS
+from tests.exactness.scenarios import DISTINCT_MODELS, SCENARIOS
 
 SHUFFLED = {"cll3000": "TNFA_SIGNALING", "kang": "INTERFERON"}
 
@@ -39,7 +39,7 @@ def geweke(args):
 
 
 def ranks(args):
-    runs = [(name, 1000 + seed) for seed, name in enumerate(list(SCENARIOS) * 25)]
+    runs = [(name, 1000 + seed) for seed, name in enumerate(DISTINCT_MODELS * 32)]
     print(len(runs), "fits; p-values", sbc.uniformity(in_parallel(sbc.ranks, runs)))
 
 

@@ -13,7 +13,6 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._engine.target import Target
 from omicsprior._engine.watching import watch_data
 from omicsprior._engine.workers import Workers
-from omicsprior._posterior.variance import score_rows
 
 _STATE = (
     "scores",
@@ -123,9 +122,8 @@ class Chain:
         draws["sweep"] = self._sweeps + thin * np.arange(1, n_draws + 1)
         self._sweeps += thin * n_draws
 
-        samples = score_rows(problem.n_samples)
-        draws["sample_scores"] = sample_scores(problem, layout, draws, samples, self._rng)
-        whole = len(samples) == problem.n_samples
+        draws["sample_scores"] = sample_scores(problem, layout, draws, self._rng)
+        whole = draws["sample_scores"].shape[1] == problem.n_samples
         rows = draws["sample_scores" if whole else "scores"].astype(np.float64)
         mean = (rows.sum(axis=1) if whole else layout.center @ rows) / problem.n_samples
         variance = np.square(rows).sum(axis=1) / problem.n_samples - mean**2

@@ -31,7 +31,7 @@ _LEVELS = {
     "avx512": ({"AVX512_SKX"}, "-mavx512f -mavx512dq -mavx512vl -mfma -DEigen=EigenAvx"),
     "avx2": ({"AVX2", "FMA3"}, "-mavx2 -mfma -DEigen=EigenAvx"),
 }
-_FLAGS = "-fno-math-errno -DEIGEN_NO_DEBUG"
+_FLAGS = "-fno-math-errno -fno-trapping-math -DEIGEN_NO_DEBUG"
 _ONE_ITERATION = (
     *("method=sample", "algorithm=fixed_param", "num_samples=1", "num_warmup=0"),
     *("adapt", "engaged=0"),

@@ -31,11 +31,13 @@ class Rows:
     n_hidden: int = 0
 
 
-def pattern_values(problem: Problem, samples: Ints, views: Sequence[int]) -> Floats:
+def pattern_values(
+    problem: Problem, samples: Ints, views: Sequence[int], dtype: type = np.float64
+) -> Floats:
     """[X Y] for samples that have all of `views`."""
     parts = [problem.views[v] for v in views]
     observed = [view.dense(np.searchsorted(view.rows, samples)) for view in parts]
-    return np.hstack([problem.design[samples], *observed])
+    return np.hstack([problem.design[samples], *observed], dtype=dtype)
 
 
 def chunks(samples: Ints, width: int) -> Iterator[Ints]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
-from omicsprior._engine.compression import chunks
+from omicsprior._engine.compression import chunks, pattern_values
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.scores import ScoreLaw
 from omicsprior._engine.target import Target
@@ -57,6 +57,7 @@ def _condensed(kept: Arrays, turn: Floats, observed: Bools) -> ScoreLaw:
     """
     law = ScoreLaw.given(kept, observed)
     law.by_value[:, 0] -= kept["raw_score_mean"]
+    turn = turn.astype(np.float32)
     picks = spaced(len(turn), _SPREAD_DRAWS)
     linear = []
     for part in (law.by_value @ turn, law.by_donor @ turn):
@@ -67,6 +68,7 @@ def _condensed(kept: Arrays, turn: Floats, observed: Bools) -> ScoreLaw:
 
 
 def _moments(problem: Problem, has_view: Bools, law: ScoreLaw, mode: Ints, samples: Ints) -> Floats:
-    means = law.means(problem, samples, has_view).reshape(len(mode), -1, len(samples), len(mode.T))
+    values = pattern_values(problem, samples, np.flatnonzero(has_view).tolist(), np.float32)
+    means = law.means(problem, samples, values).reshape(len(mode), -1, len(samples), len(mode.T))
     within = np.diagonal(law.covariance, axis1=1, axis2=2)[:, None]
     return np.array(pooled_moments(means[:, 0], within + np.square(means[:, 1:]).mean(1), mode))

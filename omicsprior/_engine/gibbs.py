@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.chain import Chain
 from omicsprior._engine.every_score import every_score
 from omicsprior._engine.finish import finished_fit
@@ -29,12 +28,10 @@ logger = logging.getLogger("omicsprior")
 def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:
     problem, prior = target.problem, target.prior
     chains = [Chain(target, workers, (sampling.seed, name, c)) for c in range(sampling.chains)]
-    warmup, confirmed = warm_up(
-        chains, derived_seed(sampling.seed, name, "search"), sampling, workers
-    )
+    warmup, confirmed = warm_up(chains, name, sampling, workers)
 
     done = 0
-    steps = list(rounds(sampling.max_sweeps - warmup))
+    steps = list(rounds(sampling.max_sweeps - warmup, costly=target.is_costly))
     for step in steps:
         workers.expect((step.end - done) * len(chains))
         done = step.end

@@ -1,15 +1,17 @@
 """A problem's data in the rows and columns that Stan reads."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from omicsprior._arrays import Floats, Ints
-from omicsprior._engine.compression import pattern_rows
+from omicsprior._arrays import Bools, Floats, Ints
+from omicsprior._engine.compression import pattern_rows, pattern_values
 from omicsprior._model.missing import needs_latent_layer, sample_patterns
 from omicsprior._model.problem import Problem
+from omicsprior._posterior.variance import score_rows
 
 _LIKELIHOOD_CODE = {"gaussian": 1, "binary": 2, "counts": 3}
 _PANEL_WIDTH = 96  # a multiple of the rows that Eigen multiplies at once
@@ -27,6 +29,9 @@ class Layout:
     """Each sample's row; None once samples have been compressed."""
     center: Floats
     """(rows,) the intercept's column. Scores' sums are their products with it."""
+    kept_values: list[tuple[Bools, Ints, Floats]]
+    """Once compressed, for each pattern: its views, its places among the samples whose score draws
+    are kept, and their [X Y]."""
 
 
 def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
@@ -77,22 +82,17 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
         "log_size": log_size,
     }
     shapes |= _panels(direct, np.bincount(problem.feature_view, ~latent).astype(int))
-    return Layout(shapes, direct, values[:, latent], sample_row, design[:, 0])
+    kept = [] if sample_row is not None else list(_kept_values(problem, patterns, members))
+    return Layout(shapes, direct, values[:, latent], sample_row, design[:, 0], kept)
 
 
-def observations(layout: Layout) -> dict[str, Any]:
-    """The variables of stan/inputs/observations.stan. Every block parses them, so the zeros outside
-    the panels are left out."""
-    shapes = layout.shapes
-    panels = zip(
-        pairwise(shapes["panel_start"]), shapes["panel_top"], shapes["panel_bottom"], strict=True
-    )
-    parts = [
-        layout.direct[top - 1 : bottom, start - 1 : stop - 1].T.ravel()
-        for (start, stop), top, bottom in panels
-    ]
-    cells = np.concatenate([np.zeros(0, np.float32), *parts])
-    return {"n_cells": len(cells), "direct_cells": cells, "outcome": layout.outcome}
+def _kept_values(
+    problem: Problem, patterns: Bools, members: list[Ints]
+) -> Iterator[tuple[Bools, Ints, Floats]]:
+    kept = score_rows(problem.n_samples)
+    for has_view, samples in zip(patterns, members, strict=True):
+        places, views = np.flatnonzero(np.isin(kept, samples)), np.flatnonzero(has_view).tolist()
+        yield has_view, places, pattern_values(problem, kept[places], views, np.float32)
 
 
 def _panels(direct: Floats, view_widths: Ints) -> dict[str, Any]:

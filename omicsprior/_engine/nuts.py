@@ -78,7 +78,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     problem, prior = target.problem, target.prior
     iterations = min(_ITERATIONS, sampling.max_sweeps)
     workers.expect(iterations * sampling.chains)
-    starts = starting_states(target, derived_seed(sampling.seed, name, "search"), sampling, workers)
+    starts = starting_states(target, name, sampling, workers)
 
     def run(c: int) -> Arrays:
         inits = {key: starts[c][key] for key in ("scores", "loadings", "effects")}

@@ -1,8 +1,9 @@
 """Fit one problem under each of several priors."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 
 import joblib
 import psutil
@@ -13,6 +14,8 @@ from omicsprior._engine.gibbs import fit_by_gibbs
 from omicsprior._engine.layout import lay_out
 from omicsprior._engine.nuts import fit_by_nuts, refuse_unsuitable
 from omicsprior._engine.options import Sampling
+from omicsprior._engine.search.lanes import Lane
+from omicsprior._engine.search.pathways import without_pathways
 from omicsprior._engine.target import encode_layout, make_target
 from omicsprior._engine.workers import Workers
 from omicsprior._model.footprint import chain_bytes, draw_bytes
@@ -25,7 +28,7 @@ from omicsprior._threads import cores
 def sample(
     problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling
 ) -> Generator[tuple[str, Fit]]:
-    """Each setting's fit, in order. Its random stream comes from the seed and its name."""
+    """Each setting's fit, in order. It depends on the seed and the name, not on the others."""
     if sampling.method == "nuts":
         for name, prior in settings.items():
             refuse_unsuitable(problem, name, prior)
@@ -44,13 +47,13 @@ def sample(
         ThreadPoolExecutor(fits_at_once, initializer=cores.set, initargs=(n_cores,)) as fits,
         Workers(sampling, n_jobs) as workers,
     ):
-        fit_one = fits.submit(_fitter, problem, sampling, workers).result()
+        fit_one = fits.submit(_fitter, problem, settings, sampling, workers).result()
         running: deque[tuple[str, Future[Fit]]] = deque()
-        waiting = deque(settings.items())
+        waiting = deque(settings)
         while waiting or running:
             while waiting and len(running) < fits_at_once:
-                name, prior = waiting.popleft()
-                running.append((name, fits.submit(fit_one, name, prior)))
+                name = waiting.popleft()
+                running.append((name, fits.submit(fit_one, name)))
             name, future = running.popleft()
             # An untimed wait cannot be interrupted on Windows, or from R.
             while not wait([future], timeout=0.2).done:
@@ -59,11 +62,17 @@ def sample(
 
 
 def _fitter(
-    problem: Problem, sampling: Sampling, workers: Workers
-) -> Callable[[str, PriorArrays], Fit]:
+    problem: Problem, settings: Mapping[str, PriorArrays], sampling: Sampling, workers: Workers
+) -> Callable[[str], Fit]:
     layout = lay_out(problem, compress=sampling.method == "gibbs")
     encoded = encode_layout(layout)
     fit = fit_by_gibbs if sampling.method == "gibbs" else fit_by_nuts
-    return lambda name, prior: fit(
-        make_target(problem, layout, encoded, prior), name, sampling, workers
-    )
+    kinds = {name: joblib.hash(without_pathways(prior)) for name, prior in settings.items()}
+    counts = Counter(kinds.values())
+    explored: dict[str, list[Lane]] = {kind: [] for kind in counts if counts[kind] > 1}
+
+    def fit_one(name: str) -> Fit:
+        target = make_target(problem, layout, encoded, settings[name])
+        return fit(replace(target, explored=explored.get(kinds[name], [])), name, sampling, workers)
+
+    return fit_one

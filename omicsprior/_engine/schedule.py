@@ -44,9 +44,12 @@ def is_stuck(sweeps: int, max_sweeps: int, lagging_ess: Floats) -> bool:
     return sweeps >= max(PATIENCE, max_sweeps // 6) * (2 if others_are_close else 1)
 
 
-def rounds(budget: int) -> Iterator[Round]:
-    """Ever longer runs, of at most `budget` sweeps. As a run grows, its start counts as warm-up."""
-    thin = _FIRST_THIN if budget >= _FIRST_THIN * _LEAST_DRAWS else max(1, budget // _LEAST_DRAWS)
+def rounds(budget: int, *, costly: bool = False) -> Iterator[Round]:
+    """Ever longer runs, of at most `budget` sweeps. As a run grows, its start counts as warm-up.
+
+    Beside `costly` sweeps a look at convergence costs nothing, so the first comes sooner.
+    """
+    thin = max(1, min(_FIRST_THIN // (1 + costly), budget // _LEAST_DRAWS))
     first = end = min(budget, thin * _LEAST_DRAWS) // thin * thin
     yield Round(end, thin, thin)
     while True:

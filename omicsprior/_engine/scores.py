@@ -6,32 +6,31 @@ from typing import Self
 import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
-from omicsprior._engine.compression import chunks, pattern_values
 from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Arrays
-from omicsprior._model.missing import sample_patterns
 from omicsprior._model.problem import Problem
-from omicsprior._predict.conditional import score_conditional
+from omicsprior._posterior.variance import score_rows
 
 
 def sample_scores(
-    problem: Problem, layout: Layout, states: Arrays, samples: Ints, rng: np.random.Generator
+    problem: Problem, layout: Layout, states: Arrays, rng: np.random.Generator
 ) -> Floats:
-    """(draw, samples, factors) on the sampler's own scale, for ascending `samples`."""
+    """(draw, kept samples, factors) on the sampler's own scale."""
+    samples = score_rows(problem.n_samples)
     if layout.sample_row is not None:
         return states["scores"][:, layout.sample_row[samples]]
 
-    n_draws, n_factors = states["donor_share"].shape
-    scores = rng.standard_normal((n_draws, len(samples), n_factors), np.float32)
-    for has_view, members in zip(*sample_patterns(problem), strict=True):
+    # A factor's values lie together in memory, as Stan prints them.
+    scores = np.empty((*states["donor_share"].shape, len(samples)), np.float32)
+    for has_view, places, values in layout.kept_values:
         law = ScoreLaw.given(states, has_view[problem.feature_view])
-        root = np.linalg.cholesky(law.covariance).swapaxes(1, 2).astype(np.float32)
-        wanted = np.flatnonzero(np.isin(samples, members))
-        for chunk in chunks(wanted, max(problem.n_features, n_draws * n_factors)):
-            scores[:, chunk] = (
-                law.means(problem, samples[chunk], has_view) + scores[:, chunk] @ root
-            )
-    return scores
+        drawn = law.means(problem, samples[places], values).swapaxes(1, 2)
+        for own, root in zip(drawn, np.linalg.cholesky(law.covariance).astype("f4"), strict=True):
+            own += root @ rng.standard_normal(own.shape, np.float32)
+        if len(places) == len(samples):
+            return drawn.swapaxes(1, 2)
+        scores[..., places] = drawn
+    return scores.swapaxes(1, 2)
 
 
 @dataclass(frozen=True)
@@ -46,21 +45,19 @@ class ScoreLaw:
 
     @classmethod
     def given(cls, states: Arrays, observed: Bools) -> Self:
-        parts = []
-        for d, share in enumerate(states["donor_share"]):
-            loadings = states["loadings"][d, observed].astype(np.float64)
-            weight, precision = 1 / states["noise"][d, observed][None], 1 / (1 - share)
-            _, (covariance,) = score_conditional(
-                weight, weight, loadings, 0 * precision, np.sqrt(precision)
-            )
-            by_feature = (loadings * weight.T) @ covariance
-            by_value = np.vstack([-states["effects"][d, observed].T @ by_feature, by_feature])
-            by_donor = (states["donor_effects"][d] * precision) @ covariance
-            parts.append((by_value.astype(np.float32), by_donor.astype(np.float32), covariance))
-        return cls(*map(np.array, zip(*parts, strict=True)))
+        loadings = states["loadings"].swapaxes(1, 2).compress(observed, axis=2)
+        weights = loadings / states["noise"][:, None, observed]
+        precision = 1 / (1 - states["donor_share"][:, None])
+        information = (weights @ loadings.swapaxes(1, 2)).astype(np.float64)
+        covariance = np.linalg.inv(information + precision * np.eye(loadings.shape[1]))
+        by_feature = covariance.astype(np.float32) @ weights
+        by_value = np.concatenate([-by_feature @ states["effects"][:, observed], by_feature], 2)
+        by_donor = (states["donor_effects"] * precision) @ covariance
+        return cls(by_value.swapaxes(1, 2), by_donor.astype(np.float32), covariance)
 
-    def means(self, problem: Problem, samples: Ints, has_view: Bools) -> Floats:
-        """(draw, samples, factors)"""
-        values = pattern_values(problem, samples, np.flatnonzero(has_view).tolist())
-        means = np.tensordot(values.astype(np.float32), self.by_value, (1, 1)).swapaxes(0, 1)
-        return means if problem.donor is None else means + self.by_donor[:, problem.donor[samples]]
+    def means(self, problem: Problem, samples: Ints, values: Floats) -> Floats:
+        """(draw, samples, factors), from the samples' [X Y]."""
+        means = np.tensordot(self.by_value, values, (1, 1)).swapaxes(1, 2)
+        if problem.donor is not None:
+            means += self.by_donor[:, problem.donor[samples]]
+        return means

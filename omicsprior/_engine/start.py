@@ -1,17 +1,18 @@
 """Where chains start: each at a point of its own, scattered about a mode that the search found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.linalg import expm
 from threadpoolctl import threadpool_limits
 
 from omicsprior._arrays import Floats
+from omicsprior._engine.blocks import derived_seed
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 from omicsprior._engine.schedule import search_tries
 from omicsprior._engine.search.landscape import Landscape, survey
-from omicsprior._engine.search.lanes import best_modes
+from omicsprior._engine.search.lanes import Lane, best_modes
 from omicsprior._engine.search.point import Point
 from omicsprior._engine.search.sparsity import sparse_choices
 from omicsprior._engine.target import Target
@@ -36,6 +37,7 @@ class Search:
     chains: int
     tries: int
     seed: int
+    """Of the search. It is the same for all settings, so that luck does not set them apart."""
     threads: int
     parts: tuple[bytes, ...]
     hints: tuple[Floats, ...] = ()
@@ -43,13 +45,15 @@ class Search:
     finds.
     """
     scatter: float = 1.0
+    setting: str = ""
+    explored: list[Lane] = field(default_factory=list)
     tag: str = ""
 
     def run(self) -> Arrays:
         cores.set(self.threads)
         # Zeros forced on the loadings would leave the search nowhere to go.
         soft = replace(self.prior, base=np.ones_like(self.prior.base))
-        rng = np.random.default_rng([self.seed, 1])
+        rng = np.random.default_rng(derived_seed(self.seed, self.setting))
         with threadpool_limits(1):
             modes, confirmed = best_modes(
                 self.land,
@@ -58,6 +62,7 @@ class Search:
                 self.tries,
                 self.hints,
                 lambda: self.tag not in abandoned,
+                self.explored,
             )
             states = [self._scattered(modes[c % len(modes)], rng) for c in range(self.chains)]
             sparsity = self._sparsity(modes[0])
@@ -66,7 +71,9 @@ class Search:
         return arrays | {"confirmed": np.full(self.chains, confirmed)}
 
     def identity(self) -> tuple[bytes, ...]:
-        own = f"search {self.seed} {self.chains} {self.tries} {self.scatter}".encode()
+        own = (
+            f"search {self.seed} {self.chains} {self.tries} {self.scatter} {self.setting}".encode()
+        )
         return (own, *self.parts, *(hint.tobytes() for hint in self.hints))
 
     def _sparsity(self, mode: Point) -> Arrays:
@@ -118,7 +125,7 @@ class Search:
 
 
 def starting_states(
-    target: Target, seed: int, sampling: Sampling, workers: Workers, hints: tuple[Floats, ...] = ()
+    target: Target, name: str, sampling: Sampling, workers: Workers, hints: tuple[Floats, ...] = ()
 ) -> list[Arrays]:
     search = Search(
         land=survey(target.problem, target.layout),
@@ -126,12 +133,14 @@ def starting_states(
         has_donors=target.sizes.donors > 0,
         chains=sampling.chains,
         tries=search_tries(sampling.max_sweeps),
-        seed=seed,
+        seed=derived_seed(sampling.seed, "search", len(hints)),
         threads=1 if sampling.executor else cores.get(),
         parts=target.parts,
         hints=hints,
         tag=workers.tag,
         scatter=_SECOND_SCATTER if hints else 1.0,
+        setting=name,
+        explored=[] if hints else target.explored,
     )
     states = workers.run(search)
     return [{name: values[c] for name, values in states.items()} for c in range(sampling.chains)]

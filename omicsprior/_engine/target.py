@@ -1,23 +1,29 @@
 """Tune the sweep to a problem's size, and encode what every block of a fit shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from omicsprior._engine.layout import Layout, observations
+from omicsprior._engine.layout import Layout
+from omicsprior._engine.observations import observations
 from omicsprior._engine.output import Sizes
 from omicsprior._engine.prior_data import neighbour_data, prior_data
+from omicsprior._engine.search.lanes import Lane
 from omicsprior._engine.stan_json import encode
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 
-_TUNING: dict[str, Any] = {"score_relaxation": -0.7, "loading_relaxation": -0.6, "n_leapfrog": 10}
-_MOST_REPEATS = 10
+_TUNING: dict[str, Any] = {"score_relaxation": -0.7, "n_leapfrog": 10}
+_RELAXATION = -0.6
+_MIRRORED = 0.85  # a binary view's, over a whole sweep
+_MOST_REPEATS = 9
 _BLOCK_COST = 5e9
-_LATENT_COST = {"gaussian": 8, "binary": 20, "counts": 45}
+_LATENT_COST = {"gaussian": 8, "binary": 8, "counts": 45}
 _LOADING_COST = 70
-_PROBIT_COST = 150
+_PROBIT_COST = 300
+_UNNOTICED_COST = 6e6
+_COSTLY_LAYER = 2e7
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,10 @@ class Target:
     sizes: Sizes
     block_sweeps: int
     """The longest block: long enough to repay reading the data, short enough to show progress."""
+    is_costly: bool
+    """Whether a large latent layer makes every sweep count."""
+    explored: list[Lane] = field(default_factory=list)
+    """The first part of the search, once some setting that shares it has made it."""
 
 
 def encode_layout(layout: Layout) -> bytes:
@@ -46,10 +56,18 @@ def make_target(
 ) -> Target:
     shapes, variables = layout.shapes, prior_data(prior)
     latent, rest = _sweep_costs(problem, layout)
+    # An even number of overrelaxed steps would end on the side where they began.
+    n_repeats = min(int(latent / rest / 4) | 1, _MOST_REPEATS)
+    probit_share = _probit_share(problem, latent + rest)
     tuning = _TUNING | {
         "scan_period": _scan_period(variables["n_slots"] / problem.n_features),
-        "n_repeats": int(np.clip(latent / rest / 4, 1, _MOST_REPEATS)),
-        "probit_share": _probit_share(problem, latent + rest),
+        "n_repeats": n_repeats,
+        "probit_share": probit_share,
+        "stretch_share": min(0.5, 3 * probit_share),
+        "loading_relaxation": [
+            -(_MIRRORED ** (1 / n_repeats)) if view.likelihood == "binary" else _RELAXATION
+            for view in problem.views
+        ],
     }
     setting = encode(variables | neighbour_data(prior) | tuning | changes)
     sizes = Sizes(
@@ -63,7 +81,8 @@ def make_target(
         entries=len(prior.slot),
     )
     block_sweeps = max(100, int(_BLOCK_COST / (latent + rest)))
-    return Target(problem, prior, layout, (encoded_layout, setting), sizes, block_sweeps)
+    parts = (encoded_layout, setting)
+    return Target(problem, prior, layout, parts, sizes, block_sweeps, latent > _COSTLY_LAYER)
 
 
 def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
@@ -75,9 +94,10 @@ def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
 
 
 def _probit_share(problem: Problem, sweep_cost: float) -> float:
-    """A binary view's regressions and rescalings should add at most a quarter to a sweep."""
+    """A binary view's regressions, stretches and rescalings should add little to a sweep."""
     n_binary = sum(len(view.features) for view in problem.views if view.likelihood == "binary")
-    return min(1, sweep_cost / 4 / max(1, _PROBIT_COST * n_binary * problem.n_samples))
+    budget = max(_UNNOTICED_COST, sweep_cost / 16)
+    return min(1, budget / max(1, _PROBIT_COST * n_binary * problem.n_samples))
 
 
 def _scan_period(pathways_per_feature: float) -> int:

@@ -19,7 +19,7 @@ _LEAST_BUDGET = 10  # warm-ups
 
 
 def warm_up(
-    chains: Sequence[Chain], seed: int, sampling: Sampling, workers: Workers
+    chains: Sequence[Chain], name: str, sampling: Sampling, workers: Workers
 ) -> tuple[int, bool]:
     """The sweeps that each chain has made, and whether the search confirmed its best mode.
 
@@ -29,21 +29,22 @@ def warm_up(
     target = chains[0].target
     sweeps = warmup_length(sampling.max_sweeps, latent=target.layout.outcome.size > 0)
 
-    def attempt(seed: int, hints: tuple[Floats, ...]) -> tuple[list[Arrays], bool]:
+    def attempt(hints: tuple[Floats, ...]) -> tuple[list[Arrays], bool]:
         workers.expect(sweeps * len(chains))
-        states = starting_states(target, seed, sampling, workers, hints)
+        states = starting_states(target, name, sampling, workers, hints)
         for chain, state in zip(chains, states, strict=True):
             chain.state = state
         glimpses = workers.side_by_side(partial(Chain.warm_up, sweeps=sweeps), chains)
         return glimpses, bool(states[0]["confirmed"])
 
-    glimpses, confirmed = attempt(seed, ())
+    glimpses, confirmed = attempt(())
     # The search cannot weigh the modes of a hard constraint.
     can_retry = sampling.max_sweeps >= _LEAST_BUDGET * sweeps and target.prior.base.all()
     if not (can_retry and _settled_apart(glimpses)):
         return sweeps, confirmed
-    _, confirmed = attempt(seed + 1, tuple(chain.state["scores"] for chain in chains))
-    return 2 * sweeps, confirmed
+    # Chains that were sent to one mode and stayed there do not confirm it.
+    _, confirmed_again = attempt(tuple(chain.state["scores"] for chain in chains))
+    return 2 * sweeps, confirmed and confirmed_again
 
 
 def _settled_apart(glimpses: Sequence[Arrays]) -> bool:

@@ -1,9 +1,10 @@
 // What makes the sweep efficient. None of it changes the posterior.
 real<lower=-1, upper=1> score_relaxation;
-real<lower=-1, upper=1> loading_relaxation;
+vector<lower=-1, upper=1>[n_views] loading_relaxation;
 int<lower=0> n_leapfrog;
 int<lower=1> n_repeats;   // of the steps that cost little beside a latent layer
-real<lower=0, upper=1> probit_share; // how often the costlier steps of a binary view run
+real<lower=0, upper=1> probit_share;  // how often a binary view's regressions and rescalings run
+real<lower=0, upper=1> stretch_share; // and its stretches
 int<lower=1> scan_period; // sweeps between scans of every indicator
 
 // The pathways whose indicators every sweep updates.

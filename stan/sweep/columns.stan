@@ -15,6 +15,7 @@ matrix[n_features, n_columns] products; // B = Y'[X F]
   }
 }
 
+vector[n_features] relaxation = by_feature(loading_relaxation, view_start);
 int renewed = index_rng(n_factors);
 for (column in 1 : n_columns) {
   int k = column - n_effects;
@@ -27,7 +28,7 @@ for (column in 1 : n_columns) {
   if (k > 0) {
 #include sweep/factor_prior.stan
   }
-  loadings = loadings_rng(loadings, evidence.1, evidence.2, old_variance, variance, loading_relaxation);
+  loadings = loadings_rng(loadings, evidence.1, evidence.2, old_variance, variance, relaxation);
   coefficients[ : , column] = loadings;
   if (k > 0 && keeps_chi) {
     variance = variance ./ xi;

@@ -4,6 +4,7 @@
 #include functions/probit.stan
 #include functions/output.stan
 #include updates/latent.stan
+#include updates/reflection.stan
 #include updates/stretch.stan
 #include updates/probit_regression.stan
 #include updates/probit_scale.stan

@@ -1,4 +1,4 @@
-// The chain's state. The latent layer and the donor effects are drawn anew before each use.
+// The chain's state. The donor effects are drawn anew before each use.
 matrix[n_rows, n_columns] predictors;       // [X F]
 matrix[n_features, n_columns] coefficients; // [beta Lambda]
 vector[n_features] noise;
@@ -11,13 +11,14 @@ vector[n_factors] donor_share;
 array[n_slots] int picked;
 tuple(array[n_slots] int, vector[n_slots]) slots; // the feature and gain that `picked` implies
 real step_size;
+matrix[n_rows, n_latent] latent;
+array[n_views] int cells_are_drawn = rep_array(0, n_views); // a block is not handed them
 
 // See updates/tails.stan.
 int keeps_chi = heavy_tails && !hard_constraint;
 array[keeps_chi * n_factors] vector[n_features] chi;
 
 // What a sweep leaves behind for the next step, or for the record.
-matrix[n_rows, n_latent] latent;
 vector[n_features] squares; // y'y
 vector[n_features] residual;
 matrix[n_donors, n_factors] donor_effects;

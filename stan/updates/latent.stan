@@ -47,10 +47,11 @@ vector log_rates_rng(vector counts, vector mean, real noise, array[] int present
   return z;
 }
 
-// One feature's cells, less their center and size factor; zero in rows that lack the view.
-vector latent_cells_rng(vector outcome, vector mean, real noise, int likelihood, real center,
+// One feature's cells, less their center and size factor; zero in rows that lack the view. A Gaussian or
+// binary cell stays as it is in `known`, unless it is NaN there.
+vector latent_cells_rng(vector known, vector outcome, vector mean, real noise, int likelihood, real center,
                         vector log_size, array[] int present) {
-  vector[rows(mean)] z = outcome;
+  vector[rows(mean)] z = known;
   if (likelihood == 3) {
     vector[rows(mean)] log_mean = mean + log_size + center;
     z = log_rates_rng(outcome, log_mean, noise, present);
@@ -62,7 +63,7 @@ vector latent_cells_rng(vector outcome, vector mean, real noise, int likelihood,
       z[j] = 0;
     } else if (is_nan(outcome[j])) {
       z[j] = mean[j] + sd * std_normal_rng();
-    } else if (likelihood == 2) {
+    } else if (is_nan(z[j])) {
       real side = 2 * outcome[j] - 1;
       z[j] = mean[j] + side * normal_above_rng(-side * (center + mean[j]));
     }

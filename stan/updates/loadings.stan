@@ -34,15 +34,15 @@ tuple(vector, vector) conjugate(vector estimate, vector error, vector variance) 
 // A column's standardised distance from its conditional mean is N(0, 1) whatever the prior variance.
 // So it carries over the updates that integrate the column out, and can be overrelaxed.
 vector loadings_rng(vector loadings, vector estimate, vector error, vector old_variance,
-                    vector variance, real relaxation) {
+                    vector variance, vector relaxation) {
   int p = rows(loadings);
   tuple(vector[p], vector[p]) old = conjugate(estimate, error, old_variance);
   tuple(vector[p], vector[p]) now = conjugate(estimate, error, variance);
   vector[p] distance = (loadings - old.1) ./ old.2;
-  real refresh = sqrt(1 - square(relaxation));
+  vector[p] refresh = sqrt(1 - square(relaxation));
   for (i in 1 : p) {
     real innovation = std_normal_rng();
-    distance[i] = old.2[i] > 0 ? relaxation * distance[i] + refresh * innovation : innovation;
+    distance[i] = old.2[i] > 0 ? relaxation[i] * distance[i] + refresh[i] * innovation : innovation;
   }
   return now.1 + now.2 .* distance;
 }

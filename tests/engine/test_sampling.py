@@ -183,8 +183,9 @@ def test_a_run_cut_short_has_not_converged():
 
 
 @pytest.mark.parametrize("budget", [14, 99, 400, 1234, 11_900])
-def test_rounds_stay_within_the_budget_and_keep_a_bounded_number_of_draws(budget):
-    steps = list(rounds(budget))
+@pytest.mark.parametrize("costly", [False, True])
+def test_rounds_stay_within_the_budget_and_keep_a_bounded_number_of_draws(budget, costly):
+    steps = list(rounds(budget, costly=costly))
     assert 0.9 * budget <= steps[-1].end <= budget
     for step in steps:
         assert min(budget, 100) <= len(range(step.first_kept, step.end + 1, step.thin)) <= 201

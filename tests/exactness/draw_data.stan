@@ -40,3 +40,5 @@ for (j in 1 : n_rows) {
     }
   }
 }
+// The latent cells belonged to the old data.
+cells_are_drawn = rep_array(0, n_views);

@@ -16,7 +16,7 @@ def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, s
     """Every replicate's first and last state, interleaved, with its picks and data."""
     tuning = USUAL_TUNING | (tuning or {})
     n_watched, n_sticky = tuning.pop("n_watched"), tuning.pop("n_sticky")
-    sparse_share = tuning.pop("sparse_share")
+    sparse_share, n_sweeps = tuning.pop("sparse_share"), tuning.pop("n_sweeps")
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
     # The driver redraws the data, so no part of them may be taken for zero.
@@ -33,6 +33,7 @@ def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, s
         "hold_scores": int(scores is not None),
         "n_replicates": replicates,
         "n_cycles": cycles,
+        "n_sweeps": n_sweeps,
         "sparse_share": sparse_share,
         "n_watched": len(watched),
         "watched": np.tile(watched, (problem.n_factors, 1)),

@@ -18,6 +18,7 @@ data {
   real sparse_share; // of views and factors
   int n_replicates;
   int n_cycles;
+  int n_sweeps; // in each cycle
 }
 transformed data {
 #include inputs/derived.stan
@@ -39,7 +40,8 @@ generated quantities {
 #include sweep/observed.stan
       if (cycle > 0 && hold_scores) {
 #include sweep/columns.stan
-      } else if (cycle > 0) {
+      }
+      for (sweep in 1 : ((cycle > 0 && !hold_scores) * n_sweeps)) {
 #include sweep/sweep.stan
       }
       if (cycle == 0 || cycle == n_cycles) {

@@ -9,10 +9,27 @@ from pathlib import Path
 from omicsprior._engine import cmdstan
 from omicsprior._resources import source_folder
 
+_MIRRORS = "binary, mirrors alone"
 # name: (file, the code before it, the right expression, a wrong one, the scenario that catches it)
 MUTANTS = {
     "missing cells": ("updates/latent", "z[j] = mean[j] + ", "sd", "0.0", "missing cells"),
     "probit cells": ("updates/latent", "-side * (", "center", "0.0", "binary"),
+    "mirror": ("updates/reflection", "real kept = ", "e < margin ? -e : e", "-e", _MIRRORS),
+    "mirror's tail": (
+        "updates/reflection",
+        "real beyond = (",
+        "e > offered ? e : offered",
+        "e",
+        _MIRRORS,
+    ),
+    "mirror's spares": ("updates/reflection", "left[j] = slack > 0 ? ", "e", "0.0", _MIRRORS),
+    "mirror after a move": (
+        "sweep/binary/feature",
+        "cells_are_drawn[v] && ",
+        "own[1] == coefficients[i, 1]",
+        "1",
+        "binary, moves and mirrors",
+    ),
     "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary, stretches alone"),
     "probit stretch": (
         "updates/stretch",
@@ -37,9 +54,9 @@ MUTANTS = {
     ),
     "small counts": (
         "updates/latent",
-        "if ((",
-        "d < 1 && u < 1 - 0.72 * rate * d * d",
-        "1",
+        "u < 1 - ",
+        "0.72",
+        "0.0",
         "counts",
     ),
     "large counts": (
@@ -318,9 +335,9 @@ MUTANTS = {
     ),
     "loading relaxation": (
         "updates/loadings",
-        "real refresh = ",
+        "vector[p] refresh = ",
         "sqrt(1 - square(relaxation))",
-        "1.0",
+        "rep_vector(1, p)",
         "default",
     ),
     "noise": (

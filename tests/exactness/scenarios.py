@@ -71,6 +71,8 @@ SCENARIOS = {
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
     "binary": (_BINARY, {}),
     "binary, stretches alone": (_BINARY, {}),
+    "binary, mirrors alone": (_BINARY | {"absent": {0: [2]}}, {}),
+    "binary, moves and mirrors": (_BINARY, {}),
     "binary, hard": (
         {"likelihoods": ("binary", "binary"), "absent": {0: [2]}, "covariates": 1},
         {"base": _MEMBERS_ONLY, "gain": 2.0},
@@ -94,6 +96,8 @@ USUAL_TUNING = {
     "n_watched": len(SETS),
     "n_sticky": 1,
     "probit_share": 0.7,
+    "stretch_share": 0.5,
+    "n_sweeps": 1,
     "sparse_share": 0,
 }
 # One move can hide the errors of another that does the same work, so some scenarios leave it out.
@@ -104,5 +108,11 @@ TUNING = {
     "splits alone": _NO_FLIPS | {"n_watched": 1},
     "sticky flips alone": _NO_FLIPS | {"n_sticky": len(SETS)},
     "binary, stretches alone": {"probit_share": 0},
+    # Only a later sweep on the same data finds cells to mirror.
+    "binary, mirrors alone": {"probit_share": 0, "stretch_share": 0, "n_sweeps": 4},
+    "binary, moves and mirrors": {"probit_share": 0.4, "n_sweeps": 3, "n_repeats": 3},
     **{name: {"sparse_share": 0.7} for name in SCENARIOS if name.startswith("sparse")},
 }
+
+# A whole fit does its own tuning, so to it the tuned scenarios mostly repeat the others.
+DISTINCT_MODELS = [name for name in SCENARIOS if name not in TUNING]

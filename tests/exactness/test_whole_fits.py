@@ -8,12 +8,12 @@ from omicsprior._posterior.convergence import mcse_mean
 from omicsprior._posterior.matching import best_match, cosines
 from omicsprior._posterior.modes import score_moments
 from tests.exactness.calibration import drawn_invariants, fit, ranks, uniformity
-from tests.exactness.scenarios import SCENARIOS, scenario
+from tests.exactness.scenarios import DISTINCT_MODELS, scenario
 from tests.simulate import blank_problem, plain_prior, simulated
 
 
 def test_the_truth_ranks_uniformly_among_the_draws():
-    found = [ranks(name, seed) for seed, name in enumerate(list(SCENARIOS) * 6)]
+    found = [ranks(name, seed) for seed, name in enumerate(DISTINCT_MODELS * 7)]
     assert min(uniformity(found).values()) > 0.001
 
 

@@ -1,6 +1,7 @@
 """Give a mode its pathways, so that the annotation has its say in which mode is best."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -13,6 +14,13 @@ from omicsprior._model.prior_arrays import PriorArrays
 
 _MOST_PATHWAYS = 12  # for each factor
 _SURE = 1e-12
+
+
+def without_pathways(prior: PriorArrays) -> PriorArrays:
+    """Equal for priors that differ only in what they say of pathways."""
+    names = ("pathway", "feature", "slot", "gain", "chance")
+    entries: dict[str, Any] = dict.fromkeys(names, np.zeros(0, np.intp))
+    return replace(prior, **entries, inclusion=prior.inclusion[:0], base=np.ones_like(prior.base))
 
 
 def with_pathways(land: Landscape, prior: PriorArrays, point: Point) -> Point:
