@@ -111,14 +111,15 @@ def best_modes(
     """The modes to start chains in (the best, then its rivals), and whether the best is confirmed.
 
     Lanes search until three have reached the same height, which confirms it, and for longer if
-    their first tries show several poor modes. They do so first without pathways. That part is the
+    their tries show several poor modes. They do so first without pathways. That part is the
     same for priors that differ only in pathways, which may share it through `explored`.
     """
     enough = 2 if hints else N_LANES - 1
 
-    def search(lanes: Sequence[Lane], least_tries: int = 0) -> None:
+    def search(lanes: Sequence[Lane], *, explores: bool) -> None:
         for tries in range(max(len(lane.heights) for lane in lanes), most_tries):
-            leaders, exploring = _leaders(land, lanes), tries < least_tries
+            leaders = _leaders(land, lanes)
+            exploring = explores and tries < _least_tries(land, lanes)
             if (len(leaders) >= enough and not exploring) or not wanted():
                 break
             thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
@@ -130,19 +131,22 @@ def best_modes(
         lanes = thread_map(lambda i: Lane(land, prior, streams[i], firsts[i]), range(N_LANES))
         thread_map(Lane.try_again, lanes)
         # With hints, an earlier search has done the exploring.
-        rugged = not hints and _is_rugged(land, lanes)
-        search(lanes, rugged * (3 + _RUGGED_TRIES * len(lanes[0].moves)))
+        search(lanes, explores=not hints)
         explored[:] = lanes
     lanes = thread_map(lambda lane: lane.under(prior), list(explored))
-    search(lanes)
+    search(lanes, explores=False)
     modes = _distinct([point for lane in lanes for point in lane.seen], RIVAL_MARGIN)
     return modes, len(_leaders(land, lanes)) >= enough
 
 
-def _is_rugged(land: Landscape, lanes: Sequence[Lane]) -> bool:
-    heights = np.array([lane.heights for lane in lanes])
+def _least_tries(land: Landscape, lanes: Sequence[Lane]) -> int:
+    """With several views, random starts can all end in the same poor mode, so every move gets a try."""
+    heights = np.concatenate([lane.heights for lane in lanes])
     poor = heights[heights < heights.max() - 3 * RIVAL_MARGIN]
-    return poor.size > 0 and bool(np.ptp(poor) > _SAME_HEIGHT + land.rounding)
+    n_moves = len(lanes[0].moves)
+    if poor.size and np.ptp(poor) > _SAME_HEIGHT + land.rounding:
+        return 3 + _RUGGED_TRIES * n_moves
+    return 1 + n_moves if len(land.slabs) > 1 else 0
 
 
 def _distinct(points: Sequence[Point], margin: float) -> list[Point]:
