@@ -34,7 +34,9 @@ def _direct_pairs(layout: Layout) -> dict[str, Any]:
 
 def _outcomes(outcome: Floats) -> dict[str, Any]:
     cells = outcome.T.ravel()
-    places = np.flatnonzero(cells)
+    places = np.flatnonzero(cells) if 2 * np.count_nonzero(cells) < len(cells) else None
+    values = cells if places is None else cells[places]
     # Stan parses a real faster than a small integer.
-    gaps = np.diff(places, prepend=-1).astype(float)
-    return {"n_outcomes": len(places), "outcome_value": cells[places], "outcome_gap": gaps}
+    gaps = np.diff([] if places is None else places, prepend=-1).astype(float)
+    sizes = {"n_outcomes": len(values), "n_gaps": len(gaps)}
+    return sizes | {"outcome_value": values, "outcome_gap": gaps}

@@ -73,6 +73,6 @@ def _fitter(
 
     def fit_one(name: str) -> Fit:
         target = make_target(problem, layout, encoded, settings[name])
-        return fit(replace(target, explored=explored.get(kinds[name], [])), name, sampling, workers)
+        return fit(replace(target, explored=explored.get(kinds[name])), name, sampling, workers)
 
     return fit_one

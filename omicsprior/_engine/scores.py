@@ -10,6 +10,7 @@ from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Arrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.variance import score_rows
+from omicsprior._predict.conditional import score_conditional
 
 
 def sample_scores(
@@ -45,15 +46,21 @@ class ScoreLaw:
 
     @classmethod
     def given(cls, states: Arrays, observed: Bools) -> Self:
-        loadings = states["loadings"].swapaxes(1, 2).compress(observed, axis=2)
-        weights = loadings / states["noise"][:, None, observed]
-        precision = 1 / (1 - states["donor_share"][:, None])
-        information = (weights @ loadings.swapaxes(1, 2)).astype(np.float64)
-        covariance = np.linalg.inv(information + precision * np.eye(loadings.shape[1]))
-        by_feature = covariance.astype(np.float32) @ weights
-        by_value = np.concatenate([-by_feature @ states["effects"][:, observed], by_feature], 2)
-        by_donor = (states["donor_effects"] * precision) @ covariance
-        return cls(by_value.swapaxes(1, 2), by_donor.astype(np.float32), covariance)
+        """In double precision: near-duplicate features leave the information ill-conditioned."""
+        parts = []
+        for d, share in enumerate(states["donor_share"]):
+            loadings = states["loadings"][d].T.compress(observed, axis=1).astype(np.float64)
+            weight, precision = 1 / states["noise"][d, observed][None], 1 / (1 - share)
+            _, (covariance,) = score_conditional(
+                weight, weight, loadings.T, 0 * precision, np.sqrt(precision)
+            )
+            by_feature = covariance @ (loadings * weight)
+            by_effect = -by_feature @ states["effects"][d, observed]
+            by_value = np.hstack([by_effect, by_feature], dtype=np.float32)
+            by_donor = (states["donor_effects"][d] * precision) @ covariance
+            parts.append((by_value, by_donor.astype(np.float32), covariance))
+        by_value, by_donor, covariance = map(np.array, zip(*parts, strict=True))
+        return cls(by_value.swapaxes(1, 2), by_donor, covariance)
 
     def means(self, problem: Problem, samples: Ints, values: Floats) -> Floats:
         """(draw, samples, factors), from the samples' [X Y]."""

@@ -1,6 +1,6 @@
 """Where chains start: each at a point of its own, scattered about a mode that the search found."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import expm
@@ -46,7 +46,7 @@ class Search:
     """
     scatter: float = 1.0
     setting: str = ""
-    explored: list[Lane] = field(default_factory=list)
+    explored: list[Lane] | None = None
     tag: str = ""
 
     def run(self) -> Arrays:
@@ -140,7 +140,7 @@ def starting_states(
         tag=workers.tag,
         scatter=_SECOND_SCATTER if hints else 1.0,
         setting=name,
-        explored=[] if hints else target.explored,
+        explored=None if hints else target.explored,
     )
     states = workers.run(search)
     return [{name: values[c] for name, values in states.items()} for c in range(sampling.chains)]

@@ -1,6 +1,6 @@
 """Tune the sweep to a problem's size, and encode what every block of a fit shares."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,8 +39,8 @@ class Target:
     """The longest block: long enough to repay reading the data, short enough to show progress."""
     is_costly: bool
     """Whether a large latent layer makes every sweep count."""
-    explored: list[Lane] = field(default_factory=list)
-    """The first part of the search, once some setting that shares it has made it."""
+    explored: list[Lane] | None = None
+    """The first part of the search, if other settings share it. Empty until it is made."""
 
 
 def encode_layout(layout: Layout) -> bytes:

@@ -9,12 +9,12 @@ for (v in 1 : n_views) {
   }
 }
 
-int n_samples = 0;
+array[n_patterns] int pattern_samples;
 array[n_views] int view_samples = rep_array(0, n_views);
 array[n_views, n_rows] int row_has_view;
 for (m in 1 : n_patterns) {
   int n = pattern_start[m + 1] - pattern_start[m] + (n_hidden[m] > 0) * (n_hidden[m] - n_factors);
-  n_samples += n;
+  pattern_samples[m] = n;
   for (v in 1 : n_views) {
     view_samples[v] += n * pattern_has_view[m, v];
     for (j in pattern_start[m] : (pattern_start[m + 1] - 1)) {
@@ -22,6 +22,7 @@ for (m in 1 : n_patterns) {
     }
   }
 }
+int n_samples = sum(pattern_samples);
 
 vector[n_donors] donor_size = rep_vector(0, n_donors);
 for (j in 1 : size(donor)) {

@@ -3,7 +3,8 @@ int<lower=0> n_pairs;
 vector[n_pairs] direct_pairs; // each panel's part of each of its columns in turn, two cells to a number
 vector[n_direct] direct_step; // what a unit is worth in each column
 
-// The latent features' outcomes that are not zero, column by column. NaN is missing.
+// The latent features' outcomes, column by column; NaN is missing. With gaps, the zeros are left out.
 int<lower=0> n_outcomes;
+int<lower=0> n_gaps;
 vector[n_outcomes] outcome_value;
-vector[n_outcomes] outcome_gap; // cells since the one before
+vector[n_gaps] outcome_gap; // cells since the one before

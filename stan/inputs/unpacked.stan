@@ -20,7 +20,7 @@ matrix[n_rows, n_latent] outcome = rep_matrix(0, n_rows, n_latent);
   int j = 0;
   int c = 1;
   for (n in 1 : n_outcomes) {
-    j += to_int(outcome_gap[n]);
+    j += n_gaps > 0 ? to_int(outcome_gap[n]) : 1;
     c += (j - 1) %/% n_rows;
     j = (j - 1) % n_rows + 1;
     outcome[j, c] = outcome_value[n];

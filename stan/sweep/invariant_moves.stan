@@ -65,7 +65,7 @@ for (k in 1 : n_factors) {
     for (v in 1 : n_views) {
       grown += square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df));
     }
-    c = rescale_rng(n_views - n_samples, score_squares, 0, grown, n_samples);
+    c = rescale_rng(n_views - n_samples, score_squares, 0, grown, 0, n_samples);
     tau[k] *= c;
   } else if (hard_constraint) {
     vector[n_features] variance = prior_unit(tau[k], level, view_start)
@@ -79,7 +79,7 @@ for (k in 1 : n_factors) {
         grown += square(loadings[i]) / (variance[i] * xi[i]);
       }
     }
-    c = rescale_rng(n_free - n_samples, score_squares, 0, grown, n_free + n_samples);
+    c = rescale_rng(n_free - n_samples, score_squares, 0, grown, 0, n_free + n_samples);
   }
   coefficients[ : , n_effects + k] = c * loadings;
   predictors[ : , (n_effects + k) : (n_effects + k)] = scores / c;

@@ -70,5 +70,5 @@ for (m in 1 : n_patterns) {
 }
 
 if (settled && any_lacking && !hard_constraint) {
-#include sweep/one_view/moves.stan
+#include sweep/one_view/choice.stan
 }

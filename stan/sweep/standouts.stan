@@ -9,4 +9,5 @@ standout_odds[k, v] = standout_odds_rng(standout_odds[k, v], own_boost, ratio, l
 for (c in 1 : p) {
   int i = view_start[v] + c - 1;
   levels[k, i] = level[i] * narrowing_rng(standout_odds[k, v] * own_boost[c], ratio[c], spike_variance);
+  unit[i] = square(tau[k, v]) * levels[k, i];
 }

@@ -53,8 +53,9 @@ matrix count_steps_rng(matrix x, matrix pairs, matrix weighted, matrix w, matrix
     }
     matrix[width, width] covariance = inverse(precision);
     root[c] = upper_cholesky(covariance);
-    // Many counts make the target nearly normal, and then a step across its mean is accepted.
-    kept[c] = uniform_rng(-0.6, 0.8 - 1.2 / (1 + 20 * width / (sum(weighted[ : , c]) + 1)));
+    // Many counts usually make the target nearly normal, and then a step across its mean is accepted.
+    real boldness = (uniform_rng(0, 1) < 0.8) / (1 + 20 * width / (sum(weighted[ : , c]) + 1));
+    kept[c] = uniform_rng(-0.6, 0.8 - 1.2 * boldness);
     vector[width] innovation = normals_rng(width);
     vector[width] own_slope = slope[ : , c];
     jump[c] = (1 - kept[c]) * applied(root[c], own_slope) + sqrt(1 - square(kept[c])) * innovation;

@@ -4,7 +4,7 @@
 //
 // Measured towards the observed side, the residual e is N(0, 1) given e > -margin. One beyond +margin
 // has no mirror image, so cells enter and leave that tail by trading with `spare`: standard normals that
-// belong to the state, and so serve one feature after another. The map (e, spare) -> (e', spare') is its
+// remain so after a trade, and so can serve one feature after another. The map (e, spare) -> (e', spare') is its
 // own inverse and keeps their joint density.
 
 // Returns one binary feature's cells, with NaN for those that must be drawn anew, and the spares.

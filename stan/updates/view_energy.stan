@@ -1,6 +1,6 @@
 // A factor that lives in one view does other work in the samples that lack the view, and the moves on
 // all samples cannot adjust one part without the other. So some moves change only one view's
-// coefficients and the scores of the rows that have it, and leave that view's fit as it was.
+// coefficients, and the scores of some or all of the rows that have it follow so as to keep their fit.
 //
 // The prior and the other views give those scores a quadratic energy. With grams[m] the cross-products
 // of pattern m's [X F], and `reach` the sum over patterns of [X F]' shift, it is
@@ -41,4 +41,28 @@ matrix with_rows(matrix x, array[] int changed, matrix move) {
     }
   }
   return result;
+}
+
+// The view's [beta Lambda]' Psi^-1 Lambda once [X F] has been multiplied by the transpose of `change`;
+// and what multiplies its loadings.
+tuple(matrix, matrix) moved_information(matrix change, matrix information) {
+  int first = rows(information) - cols(information) + 1;
+  matrix[rows(change), rows(change)] undo = inverse(change);
+  matrix[cols(information), cols(information)] undo_factors = undo[first : , first : ];
+  return (times(cross(undo, information), undo_factors), undo_factors);
+}
+
+// The view's other rows keep their scores, so they judge the coefficients. If E[a, k] times factor k's
+// loadings are added to each column a, their energy changes by
+//
+//   sum(slope .* E) + tr(E' * gram * E * precision) / 2
+//
+// Returns that slope and precision after the moves so far. `reach` and `information` are from before them.
+tuple(matrix, matrix) held_terms(matrix change, matrix gram, matrix reach, matrix information) {
+  matrix[rows(reach), cols(reach)] moved;
+  matrix[cols(reach), cols(reach)] undo_factors;
+  (moved, undo_factors) = moved_information(change, information);
+  matrix[rows(reach), cols(reach)] slope = times(gram, moved) - times(reach, undo_factors);
+  matrix[cols(reach), cols(reach)] precision = moved[(rows(reach) - cols(reach) + 1) : ];
+  return (slope, precision);
 }

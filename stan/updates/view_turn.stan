@@ -27,3 +27,22 @@ real turned_score_energy(matrix turn, array[] int pair, array[] matrix grams, ar
   }
   return total;
 }
+
+// The change in the energy of the rows that keep their scores.
+real turned_held_energy(matrix turn, array[] int pair, matrix gram, matrix slope, matrix precision) {
+  int n_effects = rows(slope) - cols(slope);
+  array[2, 2] real added = {{turn[2, 2] - 1, -turn[1, 2]}, {-turn[2, 1], turn[1, 1] - 1}};
+  real total = 0;
+  for (a in 1 : 2) {
+    for (k in 1 : 2) {
+      total += added[a, k] * slope[pair[a], pair[k] - n_effects];
+      for (b in 1 : 2) {
+        for (l in 1 : 2) {
+          total += 0.5 * added[a, k] * added[b, l] * gram[pair[a], pair[b]]
+                   * precision[pair[k] - n_effects, pair[l] - n_effects];
+        }
+      }
+    }
+  }
+  return total;
+}

@@ -10,10 +10,11 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from omicsprior._engine import cmdstan
+from omicsprior._engine import cmdstan, start
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.sampling import sample
 from omicsprior._engine.schedule import rounds
+from omicsprior._engine.search.lanes import N_LANES, Lane
 from tests.exactness.calibration import fit
 from tests.simulate import blank_problem, draw_truth, plain_prior, with_data
 
@@ -173,6 +174,31 @@ def test_leaving_early_ends_every_stan_process():
     next(fits)
     fits.close()
     assert stan_processes() == []
+
+
+def test_settings_that_differ_only_in_pathways_share_a_search_that_changes_no_answer(monkeypatch):
+    problem, prior, _ = clear_study()
+    settings = {
+        "first": prior,
+        "weaker": replace(prior, gain=prior.gain / 2, inclusion=prior.inclusion / 2),
+        "wider": replace(prior, scale=2 * prior.scale),
+    }
+    sampling = Sampling(max_sweeps=800, n_jobs=1, progress=False)
+    begun, begin = [], Lane.__init__
+    monkeypatch.setattr(Lane, "__init__", lambda *given: begun.append(1) or begin(*given))
+    monkeypatch.setattr("omicsprior._engine.warmup._settled_apart", lambda _: False)
+    together = dict(sample(problem, settings, sampling))
+    assert len(begun) == 2 * N_LANES
+    alone = dict(sample(problem, {"weaker": settings["weaker"]}, sampling))
+    assert same(together["weaker"], alone["weaker"])
+
+
+def test_chains_that_were_sent_to_an_unconfirmed_mode_do_not_confirm_it(monkeypatch):
+    problem, prior, _ = clear_study()
+    search = start.best_modes
+    monkeypatch.setattr(start, "best_modes", lambda *given: (search(*given)[0], bool(given[4])))
+    monkeypatch.setattr("omicsprior._engine.warmup._settled_apart", lambda _: True)
+    assert not fit(problem, prior, max_sweeps=1000).mode_confirmed
 
 
 def test_a_run_cut_short_has_not_converged():

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from omicsprior._engine.layout import lay_out
+from omicsprior._engine.search import kicks
 from omicsprior._engine.search.ascent import climb
 from omicsprior._engine.search.landscape import survey
 from omicsprior._engine.search.lanes import Lane, best_modes
@@ -65,7 +66,7 @@ def test_a_climb_finds_the_sparse_rotation_when_samples_far_outnumber_features()
 
 def test_chains_start_further_apart_than_the_posterior_is_wide():
     land, prior, _ = two_blocks([2.0, 2.4])
-    starts = Search(land, prior, False, chains=4, tries=30, seed=0, threads=1, parts=()).run()
+    starts = Search(land, prior, False, chains=16, tries=30, seed=0, threads=1, parts=()).run()
     posterior_sd = np.sqrt(starts["noise"][:, 30:].mean() / 80)
     assert abs(starts["loadings"][:, 30:]).std(axis=0, ddof=1).mean() > 1.5 * posterior_sd
 
@@ -77,3 +78,22 @@ def test_a_mode_that_one_lane_alone_found_gets_the_chains_but_is_not_confirmed(m
     monkeypatch.setattr(Lane, "try_again", lambda lane: None)
     modes, confirmed = best_modes(land, prior, 0, 30, hints)
     assert ([block_of(mode) for mode in modes], confirmed) == ([1], False)
+
+
+def test_a_split_frees_a_source_that_rides_on_another_views_factor():
+    """Two alike sources, one in each view, start on one factor; the other factor starts dead."""
+    rng = np.random.default_rng(0)
+    sources = rng.normal(size=(80, 2)) @ np.linalg.cholesky([[1, 0.6], [0.6, 1]]).T
+    problem = blank_problem(80, (60, 10), 2)
+    views = tuple(
+        replace(view, values=2 * sources[:, [v]] + rng.normal(size=view.values.shape))
+        for v, view in enumerate(problem.views)
+    )
+    problem = replace(problem, views=views)
+    land, prior = survey(problem, lay_out(problem, compress=False)), plain_prior(problem)
+    joined = climb(land, prior, point_at(land, prior, (sources * [1, 0]).astype(np.float32)))
+    pulls, strain = kicks.pulls(land, joined)
+    assert np.unravel_index(strain.argmax(), strain.shape) == (1, 0)
+    scores = kicks.split(joined, 0, pulls[1, :, 0], rng)
+    assert abs(cosines(sources, scores).diagonal()).min() > 0.95
+    assert climb(land, prior, point_at(land, prior, scores)).height > joined.height + 100

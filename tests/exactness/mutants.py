@@ -9,6 +9,7 @@ from pathlib import Path
 from omicsprior._engine import cmdstan
 from omicsprior._resources import source_folder
 
+_HELD = "three views with gaps"
 _MIRRORS = "binary, mirrors alone"
 # name: (file, the code before it, the right expression, a wrong one, the scenario that catches it)
 MUTANTS = {
@@ -28,6 +29,13 @@ MUTANTS = {
         "cells_are_drawn[v] && ",
         "own[1] == coefficients[i, 1]",
         "1",
+        "binary, moves and mirrors",
+    ),
+    "mirror after a rescaling": (
+        "sweep/binary/scales",
+        "cells_are_drawn[v] = ",
+        "0",
+        "cells_are_drawn[v]",
         "binary, moves and mirrors",
     ),
     "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary, stretches alone"),
@@ -253,10 +261,45 @@ MUTANTS = {
         "-turned_l",
         "missing views",
     ),
+    "held rows, turn": (
+        "updates/view_turn",
+        "total += ",
+        "0.5 * added[a, k]",
+        "-0.5 * added[a, k]",
+        _HELD,
+    ),
+    "held rows, shear": (
+        "updates/view_shear",
+        "- ",
+        "held_slope[a, k]",
+        "-held_slope[a, k]",
+        _HELD,
+    ),
+    "held rows, rescaling": (
+        "sweep/one_view/shears",
+        "held_slope[column, k] - ",
+        "held_squares",
+        "0.0",
+        _HELD,
+    ),
+    "held rows, after a move": (
+        "updates/view_energy",
+        "times(gram, moved) - ",
+        "times(reach, undo_factors)",
+        "reach",
+        _HELD,
+    ),
+    "view after view": (
+        "sweep/one_view/moves",
+        "view_shift[v] = ",
+        "times(view_shift[v], undo_factors)",
+        "view_shift[v]",
+        _HELD,
+    ),
     "view rescaling": (
         "sweep/one_view/shears",
         "(learn_tau ? 1 : p) - ",
-        "view_samples[v]",
+        "n_following",
         "n_samples",
         "missing views",
     ),

@@ -67,6 +67,10 @@ SCENARIOS = {
         {"absent": {0: [0, 1], 1: [3]}, "covariates": 1},
         {"learn_scale": False},
     ),
+    "three views with gaps": (
+        {"widths": (3, 3, 2), "absent": {0: [0, 1, 2], 1: [3], 2: [0, 4]}, "covariates": 1},
+        {"noise_rate": 0.3},
+    ),
     "missing views, donors": ({"absent": {0: [0, 1]}, "donors": 3}, {"df": math.inf}),
     "missing cells": ({"holes": 0.2, "absent": {1: [2]}}, {}),
     "binary": (_BINARY, {}),
@@ -104,6 +108,7 @@ USUAL_TUNING = {
 _NO_FLIPS = {"scan_period": 1000, "n_watched": 0, "n_sticky": 0}
 TUNING = {
     "rare scans": {"scan_period": 4, "n_repeats": 2, "n_watched": 3},
+    "three views with gaps": {"loading_relaxation": [0.99] * 3},
     "swaps alone": _NO_FLIPS,
     "splits alone": _NO_FLIPS | {"n_watched": 1},
     "sticky flips alone": _NO_FLIPS | {"n_sticky": len(SETS)},
@@ -115,4 +120,4 @@ TUNING = {
 }
 
 # A whole fit does its own tuning, so to it the tuned scenarios mostly repeat the others.
-DISTINCT_MODELS = [name for name in SCENARIOS if name not in TUNING]
+DISTINCT_MODELS = [name for name in SCENARIOS if name not in TUNING or "three views" in name]

@@ -57,7 +57,7 @@ def split(point: Point, factor: int, pull: Floats, rng: np.random.Generator) -> 
     weakness[factor] *= 1e-12  # unless it is the only one
     own = scores[:, factor] + pull
     victim = rng.choice(len(weakness), p=weakness / weakness.sum())
-    scores[:, victim] = own / np.sqrt(np.mean(own**2) + 1e-12)
+    scores[:, victim] = own * np.linalg.norm(scores[:, factor]) / (np.linalg.norm(own) + 1e-12)
     return scores
 
 

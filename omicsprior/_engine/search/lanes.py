@@ -50,6 +50,7 @@ class Lane:
         """A copy that goes on with this prior's pathways."""
         lane = copy(self)
         lane._prior, lane._rng, lane.heights = prior, deepcopy(self._rng), self.heights.copy()
+        lane._were_split = frozenset()  # pathways can reorder the factors
         lane.seen = [with_pathways(self._land, prior, bare) for bare in self.seen]
         top = int(np.argmax([point.height for point in lane.seen]))
         lane.best, lane._bare_height = lane.seen[top], self.seen[top].height
@@ -140,7 +141,7 @@ def best_modes(
 
 
 def _least_tries(land: Landscape, lanes: Sequence[Lane]) -> int:
-    """With several views, random starts can all end in the same poor mode, so every move gets a try."""
+    """With several views, random starts can all end in one poor mode, so every move is tried."""
     heights = np.concatenate([lane.heights for lane in lanes])
     poor = heights[heights < heights.max() - 3 * RIVAL_MARGIN]
     n_moves = len(lanes[0].moves)

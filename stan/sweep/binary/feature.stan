@@ -15,7 +15,7 @@ if (uniform_rng(0, 1) < stretch_share) {
   mean = stretch * mean + (stretch - 1) * latent_center[c];
 }
 
-// Both moves change the intercept.
+// Both moves change the intercept, so if it is unchanged neither was accepted.
 if (cells_are_drawn[v] && own[1] == coefficients[i, 1]) {
   int first = index_rng(n_rows);
   vector[n_rows] spare = spares[first : (first + n_rows - 1)];

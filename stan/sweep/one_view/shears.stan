@@ -12,7 +12,8 @@ for (a in 1 : n_columns) {
 for (k in 1 : n_factors) {
   int column = n_effects + k;
   vector[p] source = own[column];
-  vector[n_columns] shear = view_shear_rng(column, own, weight, grams, precisions, reach, score_relaxation);
+  vector[n_columns] shear = view_shear_rng(column, own, weight, grams, precisions, reach, held_gram, held_slope,
+                                           held_precision, score_relaxation);
   array[1] int changed = {column};
   matrix[n_columns, 1] move;
   for (a in 1 : n_columns) {
@@ -26,8 +27,9 @@ for (k in 1 : n_factors) {
   vector[p] weighted = source .* weight[column];
   real grown = learn_tau ? square(tau[k, v] / tau_prior_scale(tau_scale[v], df[k, v], most_df))
                          : dot_product(weighted, source);
-  real c = rescale_rng((learn_tau ? 1 : p) - view_samples[v], score_squares, score_cross, grown,
-                       (1 - learn_tau) * p + view_samples[v]);
+  real held_squares = held_gram[column, column] * held_precision[k, k];
+  real c = rescale_rng((learn_tau ? 1 : p) - n_following, score_squares, score_cross, grown + held_squares,
+                       held_slope[column, k] - held_squares, (1 - learn_tau) * p + n_following);
   own[column] *= c;
   if (learn_tau) {
     tau[k, v] *= c;

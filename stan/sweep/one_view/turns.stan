@@ -13,7 +13,8 @@ for (attempt in 1 : (min(8, n_factors - 1) * n_factors)) {
   array[2] int pair = {n_effects + k, n_effects + l};
   matrix[2, 2] turn = turn_rng(tau[k, v] / tau[l, v], p);
   // The scores judge first: they cost nothing, and refuse most pairs.
-  if (accept_rng(-turned_score_energy(turn, pair, grams, precisions, reach))) {
+  if (accept_rng(-turned_score_energy(turn, pair, grams, precisions, reach)
+                 - turned_held_energy(turn, pair, held_gram, held_slope, held_precision))) {
     turned_k = turn[2, 2] * own[pair[1]] - turn[1, 2] * own[pair[2]];
     turned_l = turn[1, 1] * own[pair[2]] - turn[2, 1] * own[pair[1]];
     real energy_k = loadings_energy(turned_k, precision[k], df[k, v]);
