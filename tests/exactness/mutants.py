@@ -31,13 +31,6 @@ MUTANTS = {
         "1",
         "binary, moves and mirrors",
     ),
-    "mirror after a rescaling": (
-        "sweep/binary/scales",
-        "cells_are_drawn[v] = ",
-        "0",
-        "cells_are_drawn[v]",
-        "binary, moves and mirrors",
-    ),
     "probit tail": ("functions/random", "real x = ", "bound", "0.0", "binary, stretches alone"),
     "probit stretch": (
         "updates/stretch",

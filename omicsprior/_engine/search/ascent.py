@@ -11,22 +11,31 @@ from omicsprior._engine.search.landscape import Landscape
 from omicsprior._engine.search.point import Point
 from omicsprior._engine.search.step import ViewStep, step
 from omicsprior._model.prior_arrays import PriorArrays
+from omicsprior._posterior.matching import cosines
 
 _MOST_STEPS = 250
 _WINDOW = 6
 _FLAT = 0.1  # gain in the bound per step
-_HORIZON = 60  # steps at the present rate, beyond which a climb cannot catch up
+_HORIZON = 30  # steps at the present rate, beyond which a climb cannot catch up
+_SAME_SCORES = 0.98  # cosine
 _MOMENTUM = 0.85
 _LEAST_CURVATURE = 0.15  # of a rotation, for each feature
 _LONGEST_TURN = 0.25
 
 
 def climb(
-    land: Landscape, prior: PriorArrays, point: Point, *, tied: int = 0, to_beat: float = -math.inf
+    land: Landscape,
+    prior: PriorArrays,
+    point: Point,
+    *,
+    tied: int = 0,
+    to_beat: float = -math.inf,
+    known: Point | None = None,
 ) -> Point:
     """Coordinate ascent with momentum on the scores, restarted whenever it overshoots.
 
     For the first `tied` steps tau stays put, so that no factor is shut out of a view too early.
+    A climb that is on its way back to the `known` mode returns it at once.
     """
     previous, run, heights, boldness = point.scores, 0, [-math.inf], 1.0
     for count in range(_MOST_STEPS):
@@ -40,6 +49,10 @@ def climb(
             hopeless = count > tied + 3 * _WINDOW and reached.height + _HORIZON * rate < to_beat
             if rate < _FLAT or hopeless:
                 break
+            if known and reached.height < known.height:
+                likeness = abs(cosines(known.scores, reached.scores)).max(axis=1)
+                if likeness.min() > _SAME_SCORES:
+                    return known
         momentum = min(_MOMENTUM, run / (run + 3))
         point = replace(reached, scores=reached.scores + momentum * (reached.scores - previous))
         previous = reached.scores

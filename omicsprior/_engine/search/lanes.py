@@ -39,8 +39,7 @@ class Lane:
         self._land, self._prior, self._rng = land, without_pathways(prior), rng
         self._were_split: frozenset[int] = frozenset()
         start = self._random_start() if hint is None else (hint, _KICKED_TIED)
-        self.best = self._climb(*start, -math.inf)
-        self._bare_height = self.best.height
+        self.best = self._bare_best = self._climb(*start)
         self.heights = [self.best.height]
         """Where each try ended, before pathways."""
         self.seen = [self.best]
@@ -53,7 +52,7 @@ class Lane:
         lane._were_split = frozenset()  # pathways can reorder the factors
         lane.seen = [with_pathways(self._land, prior, bare) for bare in self.seen]
         top = int(np.argmax([point.height for point in lane.seen]))
-        lane.best, lane._bare_height = lane.seen[top], self.seen[top].height
+        lane.best, lane._bare_best = lane.seen[top], self.seen[top]
         return lane
 
     @property
@@ -69,22 +68,24 @@ class Lane:
 
     def try_again(self) -> None:
         move = self.moves[(len(self.heights) - 1) % len(self.moves)]
-        to_beat = self._bare_height - _PATHWAY_ALLOWANCE
-        bare = self._climb(*move(), to_beat)
+        to_beat = self._bare_best.height - _PATHWAY_ALLOWANCE
+        bare = self._climb(*move(), to_beat, self._bare_best)
         self.heights.append(bare.height)
-        level = abs(bare.height - self._bare_height) < _SAME_HEIGHT + self._land.rounding
-        familiar = level and _alike(bare, self.best)
+        level = abs(bare.height - self._bare_best.height) < _SAME_HEIGHT + self._land.rounding
+        familiar = level and _alike(bare, self._bare_best)
         if bare.height > to_beat and not familiar:
             point = with_pathways(self._land, self._prior, bare)
             if point.height > self.best.height:
-                self.best, self._bare_height = point, bare.height
+                self.best, self._bare_best = point, bare
                 if move == self._random_start:
                     self._were_split = frozenset()
             self.seen = _distinct([point, *self.seen], _PATHWAY_ALLOWANCE + self._land.rounding)
 
-    def _climb(self, scores: Floats, tied: int, to_beat: float) -> Point:
+    def _climb(
+        self, scores: Floats, tied: int, to_beat: float = -math.inf, known: Point | None = None
+    ) -> Point:
         start = point_at(self._land, self._prior, scores)
-        return climb(self._land, self._prior, start, tied=tied, to_beat=to_beat)
+        return climb(self._land, self._prior, start, tied=tied, to_beat=to_beat, known=known)
 
     def _random_start(self) -> Start:
         shape = (len(self._land.design), self._prior.inclusion.shape[1])
