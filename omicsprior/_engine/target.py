@@ -20,6 +20,8 @@ _MIRRORED = 0.85  # a binary view's, over a whole sweep
 _MOST_REPEATS = 9
 _BLOCK_COST = 5e9
 _LATENT_COST = {"gaussian": 8, "binary": 8, "counts": 45}
+_CACHED_CELLS = 1e7
+_UNCACHED_COST = 2
 _LOADING_COST = 70
 _PROBIT_COST = 300
 _UNNOTICED_COST = 6e6
@@ -90,7 +92,9 @@ def _sweep_costs(problem: Problem, layout: Layout) -> tuple[float, float]:
     by_view = np.array([_LATENT_COST[view.likelihood] for view in problem.views])
     by_row = by_view[problem.feature_view[layout.shapes["latent_feature"] - 1]].sum()
     n_rows = layout.shapes["n_rows"]
-    return n_rows * by_row, problem.n_features * (n_rows + _LOADING_COST * problem.n_factors)
+    by_cell = _UNCACHED_COST if n_rows * problem.n_features > _CACHED_CELLS else 1
+    by_feature = n_rows * by_cell + _LOADING_COST * problem.n_factors
+    return n_rows * by_row, problem.n_features * by_feature
 
 
 def _probit_share(problem: Problem, sweep_cost: float) -> float:

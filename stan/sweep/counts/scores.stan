@@ -5,7 +5,7 @@ int last = n_counted;
 matrix[n_counted, n_columns] own = coefficients[latent_feature[count_column]];
 matrix[n_counted, n_factors] loadings = own[ : , first_factor : n_columns];
 matrix[n_counted, (n_factors * (n_factors + 1)) %/% 2] pairs = pair_products(loadings);
-int height = max(8, 16000 %/% n_counted);
+int height = max(24, 16000 %/% n_counted);
 for (m in 1 : n_patterns) {
   matrix[n_columns, n_factors] others = total[m];
   int has_counts = 0;
