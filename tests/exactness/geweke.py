@@ -132,14 +132,15 @@ def statistics(problem, prior, layout, states):
 def z_scores(name, *, replicates, cycles=12, mutant=None, seed=1):
     problem, prior = scenario(name)
     problem, _ = simulated(problem, prior, 0)
+    tuning = TUNING.get(name, {})
     layout, states = run_joint(
         problem,
         prior,
         replicates=replicates,
-        cycles=cycles,
+        cycles=cycles // tuning.get("n_sweeps", 1),
         mutant=mutant,
         seed=seed,
-        tuning=TUNING.get(name),
+        tuning=tuning,
     )
     changes = {
         key: values[1::2] - values[::2]

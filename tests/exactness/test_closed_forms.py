@@ -12,6 +12,8 @@ from tests.exactness.geweke import run_joint
 from tests.exactness.scenarios import SETS, TUNING
 from tests.simulate import blank_problem, plain_prior, upper_decile
 
+pytestmark = pytest.mark.xdist_group("joint")
+
 # The noise is held at 1 and the intercept at 0 by their priors.
 HELD = {"learn_scale": False, "noise_shape": 1e9, "noise_rate": 1e9, "effect_sd": np.array([1e-8])}
 SCORES = np.array([[1.0], [-1.0]] * 5)  # so that each estimate has variance 1/10

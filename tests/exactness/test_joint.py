@@ -9,7 +9,10 @@ from tests.exactness.geweke import z_scores
 from tests.exactness.mutants import MUTANTS
 from tests.exactness.scenarios import SCENARIOS
 
-# About 900 statistics are looked at; by chance, one would pass this limit in 200 runs.
+# On one worker, so that the other does not wait while the test program compiles.
+pytestmark = pytest.mark.xdist_group("joint")
+
+# About 1,300 statistics are looked at; by chance, one would pass this limit in 100 runs.
 LIMIT = 4.5
 
 
