@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from copy import copy, deepcopy
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from omicsprior._engine.search.ascent import climb
 from omicsprior._engine.search.landscape import Landscape
 from omicsprior._engine.search.pathways import with_pathways, without_pathways
 from omicsprior._engine.search.point import Point, point_at
+from omicsprior._engine.search.weighing import reweighed
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._posterior.matching import best_match
 from omicsprior._threads import thread_map
@@ -21,7 +23,7 @@ N_LANES = 4
 RIVAL_MARGIN = 10.0
 """A mode whose bound is this close to the best could hold real posterior mass."""
 _RUGGED_TRIES = 3  # of each kind
-_PATHWAY_ALLOWANCE = 30.0
+_ALLOWANCE = 30.0  # what pathways, or a tighter bound, can make up
 _SAME_HEIGHT = 2.0
 _KICKED_TIED = 2
 
@@ -68,7 +70,7 @@ class Lane:
 
     def try_again(self) -> None:
         move = self.moves[(len(self.heights) - 1) % len(self.moves)]
-        to_beat = self._bare_best.height - _PATHWAY_ALLOWANCE
+        to_beat = self._bare_best.height - _ALLOWANCE
         bare = self._climb(*move(), to_beat, self._bare_best)
         self.heights.append(bare.height)
         level = abs(bare.height - self._bare_best.height) < _SAME_HEIGHT + self._land.rounding
@@ -79,7 +81,7 @@ class Lane:
                 self.best, self._bare_best = point, bare
                 if move == self._random_start:
                     self._were_split = frozenset()
-            self.seen = _distinct([point, *self.seen], _PATHWAY_ALLOWANCE + self._land.rounding)
+            self.seen = _distinct([point, *self.seen], _ALLOWANCE + self._land.rounding)
 
     def _climb(
         self, scores: Floats, tied: int, to_beat: float = -math.inf, known: Point | None = None
@@ -137,8 +139,15 @@ def best_modes(
         explored[:] = lanes
     lanes = thread_map(lambda lane: lane.under(prior), list(explored))
     search(lanes, explores=False)
-    modes = _distinct([point for lane in lanes for point in lane.seen], RIVAL_MARGIN)
-    return modes, len(_leaders(land, lanes)) >= enough
+    modes = _distinct([point for lane in lanes for point in lane.seen], _ALLOWANCE)
+    confirmed = len(_leaders(land, lanes)) >= enough
+    if len(modes) > 1:
+        weighed = thread_map(partial(reweighed, land, prior), modes)
+        top = modes[int(np.argmax([point.height for point in weighed]))]
+        # The lanes agreed on the old order.
+        confirmed &= bool(top.height >= modes[0].height - RIVAL_MARGIN)
+        modes = _distinct(weighed, RIVAL_MARGIN)
+    return modes, confirmed
 
 
 def _least_tries(land: Landscape, lanes: Sequence[Lane]) -> int:
