@@ -12,6 +12,7 @@ data {
   int<lower=0, upper=n_warmup> n_unsettled;
   int<lower=1> n_draws;
   int<lower=1> thin;
+  int<lower=0, upper=1> all_scores; // or only the last, which the next block starts from
 
   matrix[n_rows, n_factors] start_scores;
   matrix[n_features, n_effects + n_factors] start_coefficients;
@@ -70,6 +71,7 @@ generated quantities {
         }
       }
       if (draw > 0) {
+        int with_scores = all_scores || draw == n_draws;
 #include sweep/record.stan
       }
     }

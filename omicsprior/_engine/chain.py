@@ -13,6 +13,7 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._engine.target import Target
 from omicsprior._engine.watching import watch_data
 from omicsprior._engine.workers import Workers
+from omicsprior._posterior.variance import MAX_SCORE_ROWS
 
 _STATE = (
     "scores",
@@ -67,10 +68,18 @@ class Chain:
         self._blocks_run = 0
         self._sweeps = 0
 
-    def run_block(self, n_warmup: int, n_draws: int, thin: int, n_unsettled: int = 0) -> Arrays:
+    def run_block(
+        self,
+        n_warmup: int,
+        n_draws: int,
+        thin: int,
+        n_unsettled: int = 0,
+        *,
+        all_scores: bool = True,
+    ) -> Arrays:
         target = self.target
         lengths = {"n_warmup": n_warmup, "n_draws": n_draws, "thin": thin}
-        lengths["n_unsettled"] = n_unsettled
+        lengths |= {"n_unsettled": n_unsettled, "all_scores": int(all_scores)}
         start = start_data(self.state, target.sizes.donors > 0)
         parts = (*target.parts, encode(start | self._watched | lengths))
         seed = derived_seed(*self._identity, self._blocks_run)
@@ -103,12 +112,18 @@ class Chain:
     def extend(self, to: Round) -> None:
         """Sample to the end of the round, and keep only the round's draws."""
         pieces = [self.kept] if self.kept else []
+        # Compressed rows are of no use once every sample gets a draw of its own.
+        needs_rows = (
+            self.target.layout.sample_row is not None
+            or self.target.problem.n_samples > MAX_SCORE_ROWS
+        )
         while self._sweeps < to.end:
             offset = -self._sweeps % to.thin
             n_draws = min(to.end - self._sweeps, max(self.target.block_sweeps, to.thin)) // to.thin
             # After the thinning has doubled, one short step brings the chain back onto its grid.
             n_draws, thin = (1, offset) if offset else (n_draws, to.thin)
-            pieces.append(self._draws_of(self.run_block(0, n_draws, thin), thin))
+            block = self.run_block(0, n_draws, thin, all_scores=needs_rows)
+            pieces.append(self._draws_of(block, thin))
         wanted = [(p["sweep"] >= to.first_kept) & (p["sweep"] % to.thin == 0) for p in pieces]
         self.kept = {name: _join([piece[name] for piece in pieces], wanted) for name in pieces[0]}
         self._watched = watch_data(self.kept["log_odds"])
@@ -126,7 +141,7 @@ class Chain:
         whole = draws["sample_scores"].shape[1] == problem.n_samples
         rows = draws["sample_scores" if whole else "scores"].astype(np.float64)
         mean = (rows.sum(axis=1) if whole else layout.center @ rows) / problem.n_samples
-        variance = np.square(rows).sum(axis=1) / problem.n_samples - mean**2
+        variance = np.vecdot(rows.mT, rows.mT) / problem.n_samples - mean**2
         draws["raw_score_mean"] = mean.astype(np.float32)
         draws["raw_score_sd"] = np.sqrt(variance).astype(np.float32)
         return draws

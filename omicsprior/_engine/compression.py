@@ -5,8 +5,10 @@ unchanged by a rotation of the samples. So [X Y] can be rotated to its Cholesky 
 rows of zeros, and a sweep's cost stops growing with the number of samples.
 """
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,7 +18,7 @@ from omicsprior._model.problem import Problem
 from omicsprior._threads import thread_map
 
 _CHUNK_CELLS = 4_000_000
-_LANES = 4  # fixed, so that sums are taken in one order on any number of cores
+_LANES = 4  # not the cores, so that sums are taken in one order on any number of cores
 _JITTER = 1e-9  # lets collinear features through the factorisation
 
 
@@ -59,7 +61,10 @@ def pattern_rows(problem: Problem, samples: Ints, views: Sequence[int], *, compr
     # One row carries each donor's mean; the contrasts that remain are free of donor effects.
     means = sums[present] / np.sqrt(sizes)[:, None]
     jitter = _JITTER * (np.diag(gram) + 1)
-    root = linalg.cholesky(gram - means.T @ means + np.diag(jitter))
+    if n_means:
+        gram -= means.T @ means
+    gram[np.diag_indices(width)] += jitter
+    root = linalg.cholesky(gram.T, overwrite_a=True)
     rest = np.zeros(width + problem.n_factors, int)
     return Rows(
         values=np.vstack([means, root, np.zeros((problem.n_factors, width))]),
@@ -87,5 +92,6 @@ def _cross_products(
                 )
         return total
 
-    total = np.sum(thread_map(add_up, np.array_split(samples, _LANES)), axis=0)
+    n_lanes = min(_LANES, 1 + len(samples) * width // _CHUNK_CELLS)
+    total = reduce(operator.iadd, thread_map(add_up, np.array_split(samples, n_lanes)))
     return total[:width], total[width:]

@@ -56,6 +56,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
     else:
         moments = every_score(target, [chain.kept for chain in chains], labels, convergence.mode)
     membership = np.mean([chain.times_picked / chain.draws_made for chain in chains], axis=0)
+    chains.clear()  # or the draws would be held three times while they are relabelled
     return finished_fit(
         problem, prior, draws, convergence, moments, membership, warmup + done, confirmed
     )

@@ -81,7 +81,9 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
         "latent_center": np.concatenate([view.center for view in problem.views])[latent],
         "log_size": log_size,
     }
-    shapes |= _panels(direct, np.bincount(problem.feature_view, ~latent).astype(int))
+    shapes |= _panels("panel", direct, np.bincount(problem.feature_view, ~latent))
+    everywhere = np.broadcast_to(True, (len(values), latent.sum()))
+    shapes |= _panels("latent_panel", everywhere, np.bincount(problem.feature_view, latent))
     kept = [] if sample_row is not None else list(_kept_values(problem, patterns, members))
     return Layout(shapes, direct, values[:, latent], sample_row, design[:, 0], kept)
 
@@ -95,15 +97,16 @@ def _kept_values(
         yield has_view, places, pattern_values(problem, kept[places], views, np.float32)
 
 
-def _panels(direct: Floats, view_widths: Ints) -> dict[str, Any]:
+def _panels(name: str, cells: Floats | Bools, view_widths: Floats) -> dict[str, Any]:
     """Runs of one view's columns, with the rows outside which they are zero."""
-    by_view = [range(*ends, _PANEL_WIDTH) for ends in pairwise([0, *np.cumsum(view_widths)])]
-    starts = [*chain.from_iterable(by_view), direct.shape[1]]
-    used = [direct[:, start:stop].any(axis=1) for start, stop in pairwise(starts)]
+    edges = [0, *np.cumsum(view_widths, dtype=int)]
+    by_view = [range(*ends, _PANEL_WIDTH) for ends in pairwise(edges)]
+    starts = [*chain.from_iterable(by_view), cells.shape[1]]
+    used = [cells[:, start:stop].any(axis=1) for start, stop in pairwise(starts)]
     return {
-        "n_panels": len(used),
-        "view_panel_start": np.cumsum([1, *map(len, by_view)]),
-        "panel_start": [start + 1 for start in starts],
-        "panel_top": [int(rows.argmax()) + 1 for rows in used],
-        "panel_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
+        f"n_{name}s": len(used),
+        f"view_{name}_start": np.cumsum([1, *map(len, by_view)]),
+        f"{name}_start": [start + 1 for start in starts],
+        f"{name}_top": [int(rows.argmax()) + 1 for rows in used],
+        f"{name}_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
     }

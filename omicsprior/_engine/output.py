@@ -43,7 +43,10 @@ class Sizes:
 
 
 def _decode(line: bytes, columns: Floats) -> None:
-    """Fill `columns`, which has a row for each column that was printed."""
+    """Fill `columns`, which has a row for each column that was printed. A bare mark gives NaN."""
+    if b"]" not in line:
+        columns.fill(np.nan)
+        return
     closing = line.index(b"]")
     largest = np.fromstring(line[2:closing], np.float32, sep=",")
     digits = np.frombuffer(line, np.uint8, 7 * columns.size, closing + 2)

@@ -40,8 +40,8 @@ class View:
 
     def dense(self, rows: slice | Ints = slice(None)) -> Floats:
         """A dense float64 copy of some rows, standardised if the view is Gaussian."""
-        part = self.values[rows]
-        values = np.array(
+        part = self.values[np.arange(len(self.rows))[rows]]
+        values = np.asarray(
             part.toarray() if isinstance(part, sparse.csr_array) else part, np.float64
         )
         if self.likelihood == "gaussian":

@@ -37,9 +37,9 @@ class Tails:
         """Up to a constant. The model has the two boosts equal."""
         if not self.standout_odds.any():
             return self._log_t(square, boost)
-        odds = self.standout_odds * boost
-        mixed = (odds + self._spike_ratio(square, boost, spike_boost)) / (1 + odds)
-        return self._log_t(square, boost) + np.log(np.where(odds > 0, mixed, 1))
+        odds, standout = self.standout_odds * boost, self._log_t(square, boost)
+        mixed = (odds + self._spike_ratio(square, spike_boost, standout)) / (1 + odds)
+        return standout + np.log(np.where(odds > 0, mixed, 1))
 
     def precision(self, square: Floats, boost: Floats) -> Floats:
         """The prior loosens for large loadings: this is its mean precision, given the loading."""
@@ -51,14 +51,12 @@ class Tails:
         )
         if not self.standout_odds.any():
             return standout
-        ratio = self._spike_ratio(square, boost, boost) * (self.standout_odds > 0)
+        ratio = self._spike_ratio(square, boost, self._log_t(square, boost))
+        ratio *= self.standout_odds > 0
         return standout + (spike - standout) * ratio / (ratio + self.standout_odds * boost + 1e-30)
 
-    def _spike_ratio(
-        self, square: Floats, boost: Floats | float, spike_boost: Floats | float
-    ) -> Floats:
-        in_spike = self._log_t(square, spike_boost * self.spike_variance)
-        return np.exp(in_spike - self._log_t(square, boost))
+    def _spike_ratio(self, square: Floats, boost: Floats | float, log_standout: Floats) -> Floats:
+        return np.exp(self._log_t(square, boost * self.spike_variance) - log_standout)
 
     def _log_t(self, square: Floats, variance: Floats | float) -> Floats:
         df, ratio = self.df, square / variance

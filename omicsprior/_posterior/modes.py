@@ -24,4 +24,5 @@ def pooled_moments(means: Floats, variances: Floats, mode: Ints) -> tuple[Floats
 
 def score_moments(scores: Floats, mode: Ints) -> tuple[Floats, Floats]:
     """The same from (chain, draw, samples, factors)."""
-    return pooled_moments(scores.mean(axis=1, dtype=np.float64), scores.var(axis=1), mode)
+    variances = np.array([chain.var(axis=0) for chain in scores])
+    return pooled_moments(scores.mean(axis=1, dtype=np.float64), variances, mode)

@@ -28,12 +28,13 @@ def variance_explained(problem: Problem, draws: Draws) -> Floats:
         present = np.isin(kept, view.rows)
         # Too few kept samples have this view to show their own covariance.
         present |= present.sum() < min(len(view.rows), 30)
-        scores = draws.scores.swapaxes(2, 3).compress(present, axis=3).swapaxes(2, 3)
-        scores -= scores.mean(axis=2, keepdims=True)
+        scores = draws.scores if present.all() else draws.scores.mT.compress(present, axis=3).mT
+        sums = np.ones((1, present.sum()), np.float32) @ scores
+        gram = _cross(scores, scores) - _cross(sums, sums) / present.sum()
         design = problem.design[kept[present], 1:].astype(np.float32)
         design -= design.mean(axis=0)
         loadings, effects = draws.loadings[:, :, features], draws.effects[:, :, features, 1:]
-        parts = (_cross(scores, scores) * _cross(loadings, loadings)).sum(axis=-1)
+        parts = (gram * _cross(loadings, loadings)).sum(axis=-1)
         mixed = (_cross(scores, design) * _cross(loadings, effects)).sum(axis=-1)
         known = (_cross(design, design) * _cross(effects, effects)).sum(axis=(-1, -2))
         noise = present.sum() * draws.noise[:, :, features].sum(axis=-1)

@@ -82,18 +82,3 @@ for (c in 1 : n_latent) {
     count_column[n_counted] = c;
   }
 }
-
-// The latent layer's panels. Taken whole, a large layer would be read in an order that defeats the cache.
-array[n_views + 1] int view_latent_panel = rep_array(1, n_views + 1);
-for (v in 1 : n_views) {
-  view_latent_panel[v + 1] = view_latent_panel[v] + (view_latent_start[v + 1] - view_latent_start[v] + 95) %/% 96;
-}
-int n_latent_panels = view_latent_panel[n_views + 1] - 1;
-array[n_latent_panels + 1] int latent_panel_start = rep_array(n_latent + 1, n_latent_panels + 1);
-for (v in 1 : n_views) {
-  for (b in view_latent_panel[v] : (view_latent_panel[v + 1] - 1)) {
-    latent_panel_start[b] = view_latent_start[v] + 96 * (b - view_latent_panel[v]);
-  }
-}
-array[n_latent_panels] int latent_top = rep_array(1, n_latent_panels);
-array[n_latent_panels] int latent_bottom = rep_array(n_rows, n_latent_panels);

@@ -22,7 +22,11 @@ for (k in 1 : (n_donors > 0) * n_factors) {
 }
 vector[n_features] log_noise = log(noise);
 vector[1] tuned = [step_size]';
-print_columns(scores);
+if (with_scores) {
+  print_columns(scores);
+} else {
+  print("@");
+}
 print_columns(coefficients);
 print_column(log_noise);
 print_columns(log_tau);

@@ -48,8 +48,9 @@ for (counted in 0 : (n_counted > 0)) {
       view_shift[v] = panel_times(direct, direct_weights, panel_start, panel_top, panel_bottom,
                                   view_panel_start[v], view_panel_start[v + 1] - 1);
       if (view_latent_start[v + 1] > view_latent_start[v]) {
-        view_shift[v] += panel_times(latent, latent_weights, latent_panel_start, latent_top, latent_bottom,
-                                     view_latent_panel[v], view_latent_panel[v + 1] - 1);
+        view_shift[v] += panel_times(latent, latent_weights, latent_panel_start, latent_panel_top,
+                                     latent_panel_bottom, view_latent_panel_start[v],
+                                     view_latent_panel_start[v + 1] - 1);
       }
       shift += view_shift[v];
     }

@@ -29,6 +29,7 @@ generated quantities {
     matrix[n_rows, n_direct] direct = given_direct;
     matrix[n_rows, n_latent] outcome = given_outcome;
 #include sweep/state.stan
+    int with_scores = 1;
 #include draw_prior.stan
 #include sweep/unrecorded.stan
     for (cycle in 0 : n_cycles) {

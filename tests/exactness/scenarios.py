@@ -119,5 +119,16 @@ TUNING = {
     **{name: {"sparse_share": 0.7} for name in SCENARIOS if name.startswith("sparse")},
 }
 
-# A whole fit does its own tuning, so to it the tuned scenarios mostly repeat the others.
-DISTINCT_MODELS = [name for name in SCENARIOS if name not in TUNING or "three views" in name]
+# A whole fit does its own tuning, so to it these repeat "default" or "binary".
+_REPEATS = (
+    "rare scans",
+    "binary, stretches alone",
+    "binary, mirrors alone",
+    "binary, moves and mirrors",
+)
+# The sparse scenarios' priors matter only where a factor is made sparse, which a whole fit chooses.
+DISTINCT_MODELS = [
+    name
+    for name in SCENARIOS
+    if name not in _REPEATS and "sparse_share" not in TUNING.get(name, {})
+]

@@ -40,6 +40,10 @@ class Mixture:
         below = gammaincc(df / 2, df * tau**2 / self._edges[1:-1] / 2)
         return np.diff(below, prepend=0, append=1)
 
+    def best_t(self, tau: float, df: float, limits: tuple[float, float]) -> float:
+        """The highest log likelihood under a t prior, from a start near it."""
+        return self.best(self.shares, np.array([tau, df], float), limits)[0]
+
     def best(
         self, shares: Callable[[float, float], Floats], start: Floats, limits: tuple[float, float]
     ) -> tuple[float, Floats]:

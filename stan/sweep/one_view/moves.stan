@@ -29,11 +29,12 @@ for (m in 1 : n_patterns) {
     held_reach += cross(part, row_range(view_shift[v], pattern_start, m));
   }
 }
-matrix[n_columns, n_factors] held_slope = times(held_gram, information[v]) - held_reach;
-matrix[n_factors, n_factors] held_precision = information[v, first_factor : n_columns];
 
 // In the end, the following rows of [X F] are multiplied by the transpose of this.
 matrix[n_columns, n_columns] change = identity_matrix(n_columns);
+matrix[n_columns, n_factors] held_slope;
+matrix[n_factors, n_factors] held_precision;
+(held_slope, held_precision) = held_terms(change, held_gram, held_reach, information[v]);
 {
 #include sweep/one_view/turns.stan
 }
