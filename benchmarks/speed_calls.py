@@ -49,6 +49,8 @@ def functions(bench):
     timed = {name.split()[0] for name in table.index}
     public = [f"{module}.{name}" for module in MODULES for name in public_functions(module)]
     print("not timed:", ", ".join(sorted(set(public) - timed)) or "none")
+    if any(run["error"].notna().any() for run in runs.values()):
+        raise subprocess.SubprocessError("Some calls failed.")
 
 
 def run_calls(size):

@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -38,16 +38,31 @@ class Block:
         return (f"block {self.seed}".encode(), *self.parts)
 
 
+@cache
+def code_digest() -> str:
+    """Of all that a task can run. A version number would miss the changes between releases."""
+    return cmdstan.source_digest() + cmdstan.source_digest(Path(__file__).parents[1], "*.py")
+
+
+def run_elsewhere(task: Task, callers_code: str) -> Arrays:
+    if code_digest() != callers_code:
+        raise cmdstan.SamplingError(
+            "A worker has other omicsprior code than the caller, so its draws cannot be used. "
+            "Install the same omicsprior on both, and restart them."
+        )
+    return task.run()
+
+
 def file_name(task: Task) -> str:
     """Named by its content, so that work on other data or settings is never taken for it."""
-    digest = hashlib.sha256(f"{version('omicsprior')} {cmdstan.source_digest()}".encode())
+    digest = hashlib.sha256(code_digest().encode())
     for part in task.identity():
         digest.update(part)
     return f"{digest.hexdigest()}.npz"
 
 
 def load_result(path: Path) -> Arrays:
-    with np.load(path) as saved:
+    with path.open("rb") as file, np.load(file) as saved:
         return dict(saved)
 
 

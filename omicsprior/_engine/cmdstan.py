@@ -77,10 +77,11 @@ def cpu_features() -> set[str]:
 
 
 @cache
-def source_digest(sources: Path = _SOURCES) -> str:
+def source_digest(sources: Path = _SOURCES, pattern: str = "*.stan") -> str:
     digest = hashlib.sha256()
-    for path in sorted(sources.rglob("*.stan")):
-        digest.update(path.read_bytes())
+    for path in sorted(sources.rglob(pattern)):
+        # As text, so that the line endings of a Windows checkout make no difference.
+        digest.update(path.read_text("utf-8").encode())
     return digest.hexdigest()
 
 

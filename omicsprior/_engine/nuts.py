@@ -71,7 +71,7 @@ class NutsChain:
         )
 
     def identity(self) -> tuple[bytes, ...]:
-        return (f"nuts {self.seed} {self.iterations}".encode(), *self.parts)
+        return (f"nuts {self.seed} {self.iterations}".encode(), encode(self.inits), *self.parts)
 
 
 def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers) -> Fit:

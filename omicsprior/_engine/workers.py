@@ -4,13 +4,23 @@ import threading
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
+from zipfile import BadZipFile
 
 from tqdm.auto import tqdm
 
 from omicsprior._engine import cmdstan
-from omicsprior._engine.blocks import Task, file_name, load_result, save_result
+from omicsprior._engine.blocks import (
+    Task,
+    code_digest,
+    file_name,
+    load_result,
+    run_elsewhere,
+    save_result,
+)
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.output import Arrays
 
@@ -26,7 +36,8 @@ class Workers:
         self._local = sampling.executor is None
         self._executor: Executor = sampling.executor or ThreadPoolExecutor(n_jobs)
         if hasattr(self._executor, "get_executor"):
-            self._executor = self._executor.get_executor(pure=False)
+            # A batch system that ends a worker may kill its Stan process first.
+            self._executor = self._executor.get_executor(pure=False, retries=2)
         self._checkpoint = (
             None if sampling.checkpoint is None else Path(sampling.checkpoint).expanduser()
         )
@@ -55,10 +66,11 @@ class Workers:
         self._bar.close()
 
     def _call(self, task: Task) -> Arrays:
+        work = task.run if self._local else partial(run_elsewhere, task, code_digest())
         with self._lock:
             if self._closed:
                 raise CancelledError
-            future = self._executor.submit(task.run)
+            future = self._executor.submit(work)
             self._pending.add(future)
         try:
             while not wait([future], timeout=0.2).done and not self._closed:
@@ -75,7 +87,8 @@ class Workers:
         if self._checkpoint is None:
             return self._call(task)
         path = self._checkpoint / file_name(task)
-        if path.exists():
+        # A crash of the machine, or an interrupted copy, can leave a file cut short.
+        with suppress(FileNotFoundError, EOFError, ValueError, BadZipFile):
             return load_result(path)
         result = self._call(task)
         save_result(path, result, self.tag)

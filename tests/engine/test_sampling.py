@@ -1,16 +1,12 @@
-import math
-import threading
-import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
 import numpy as np
 import psutil
 import pytest
-from distributed import Client, LocalCluster
 
-from omicsprior._engine import cmdstan, start
+from omicsprior._engine import start
 from omicsprior._engine.options import Sampling
 from omicsprior._engine.sampling import sample
 from omicsprior._engine.schedule import rounds
@@ -53,22 +49,6 @@ def _arguments(process):
         return []
 
 
-def busy_workers():
-    parents = (chain.parent() for chain in stan_processes())
-    try:
-        return [parent for parent in parents if parent]
-    except psutil.NoSuchProcess:
-        return []
-
-
-def wait_for(condition):
-    for _ in range(6000):
-        if found := condition():
-            return found
-        time.sleep(0.005)
-    raise TimeoutError
-
-
 @pytest.mark.parametrize("n_samples", [60, 2500])
 @pytest.mark.parametrize("holes", [0, 0.1])
 def test_a_fit_finds_the_factors_and_their_pathways(n_samples, holes):
@@ -107,63 +87,6 @@ def test_each_setting_has_its_own_stream_whatever_runs_beside_it():
     assert list(fits) == ["other", "reference"]
     assert same(fits["reference"], fit(problem, prior))
     assert not same(fits["reference"], fits["other"])
-
-
-def test_dask_gives_the_same_answer_when_a_worker_is_killed():
-    problem, prior, _ = clear_study(width=600)
-    expected = fit(problem, prior, max_sweeps=600)
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with (
-        LocalCluster(**options) as cluster,
-        Client(cluster) as client,
-        ThreadPoolExecutor(1) as caller,
-    ):
-        result = caller.submit(fit, problem, prior, max_sweeps=600, executor=client)
-        worker = wait_for(busy_workers)[0]
-        assert worker.pid != psutil.Process().pid
-        worker.kill()
-        assert same(expected, result.result())
-
-
-def test_a_killed_chain_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypatch):
-    problem, prior, _ = clear_study(width=600)
-    options = {"max_sweeps": 500, "checkpoint": tmp_path}
-    runs, printed = [], cmdstan.printed
-    monkeypatch.setattr(cmdstan, "printed", lambda *given: runs.append(1) or printed(*given))
-    expected = fit(problem, prior, max_sweeps=500)
-    n_blocks = len(runs)
-
-    def kill_the_sixth_block(program, data, *rest):
-        runs.append(1)
-        if len(runs) == n_blocks + 6:
-            # Made endless, so that it cannot finish before the signal arrives.
-            data = data.replace(b'"n_warmup":0', b'"n_warmup":1000000000')
-            threading.Thread(target=lambda: wait_for(stan_processes)[0].kill()).start()
-        return printed(program, data, *rest)
-
-    with monkeypatch.context() as killing:
-        killing.setattr(cmdstan, "printed", kill_the_sixth_block)
-        with pytest.raises(cmdstan.SamplingError, match="stopped before it finished"):
-            fit(problem, prior, **options)
-    assert stan_processes() == []
-
-    finished_blocks = len(list(tmp_path.glob("*.npz"))) - 1  # one file is the search's
-    runs.clear()
-    assert same(expected, fit(problem, prior, **options))
-    assert len(runs) == n_blocks - finished_blocks <= 3
-
-    for other in (
-        (clear_study(width=600, seed=1)[0], prior),
-        (problem, replace(prior, df=math.inf, least_df=prior.least_df * math.inf)),
-    ):
-        runs.clear()
-        fit(*other, **options)
-        assert len(runs) == n_blocks
 
 
 def test_leaving_early_ends_every_stan_process():

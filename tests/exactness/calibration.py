@@ -11,9 +11,12 @@ from tests.exactness.scenarios import scenario
 from tests.simulate import simulated
 
 
+def fit_all(problem, settings, **options):
+    return dict(sample(problem, settings, Sampling(**{"progress": False, "n_jobs": 1} | options)))
+
+
 def fit(problem, prior, **options):
-    sampling = Sampling(**{"progress": False, "n_jobs": 1} | options)
-    return dict(sample(problem, {"reference": prior}, sampling))["reference"]
+    return fit_all(problem, {"reference": prior}, **options)["reference"]
 
 
 def invariants(problem, scores, loadings, effects, noise, active):
