@@ -122,6 +122,7 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
         options = {
             "CXXFLAGS_PROGRAM": flags + " -DSTAN_NO_RANGE_CHECKS",
             "PRECOMPILED_HEADERS": "false",
+            "O": "3",  # or make would take any variable of that name from the user's shell
         }
         try:
             built = cmdstanpy.compile_stan_file(Path(scratch, f"{name}.stan"), cpp_options=options)
