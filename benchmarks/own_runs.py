@@ -41,9 +41,11 @@ class OwnRun:
     @property
     def convergence(self):
         table = self.diagnostics
+        unconverged = ", ".join(table.loc[~table["converged"], "setting"].unique())
         return (
             f"{table['converged'].sum()}/{len(table)} factors converged, R-hat <= "
             f"{table['rhat'].max():.3f}, ESS >= {table['ess'].min():.0f}, {self.sweeps:,} sweeps"
+            + (f"; not under: {unconverged}" if unconverged else "")
         )
 
     def __str__(self):

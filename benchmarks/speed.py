@@ -21,6 +21,7 @@ from speed_bench import STUDIES, Bench
 from speed_calls import functions
 from speed_costs import compiling, floor, growth, importing, python_share
 from speed_ratios import cells, fit, go, multiome, nuts, sensitivity
+from threadpoolctl import threadpool_info
 
 COMMON = (fit, sensitivity, python_share, floor, go, importing, compiling, growth, functions)
 CHECKS = {check.__name__: check for check in (*COMMON, nuts, cells, multiome)}
@@ -40,6 +41,7 @@ def arguments():
     add("--studies", nargs="+", choices=STUDIES, default=list(STUDIES))
     add("--tools", nargs="+", choices=PEERS, default=PEERS)
     add("--scale", type=float, default=1, help="scales the cells, and each side of the multiome")
+    add("--seed", type=int, default=0, help="of our fits and the peers'; the data stay the same")
     add("--nuts-sweeps", type=int, default=300, help="NUTS iterations a chain, warm-up included")
     add("--quick", action="store_true", help="toy sizes and budgets, to try the scripts")
     return parser.parse_args()
@@ -49,7 +51,8 @@ def main():
     bench, failed = Bench(arguments()), []
     logging.getLogger("omicsprior").setLevel(logging.ERROR)
     sys.stdout.reconfigure(line_buffering=True)
-    print(f"{platform.platform()}, {joblib.cpu_count()} cores")
+    kernels = {library.get("architecture") for library in threadpool_info()} - {None}
+    print(f"{platform.platform()}, {joblib.cpu_count()} cores, BLAS for {', '.join(kernels)}")
     if bench.quick:
         print("Toy sizes: these figures mean nothing.")
     for name in bench.args.checks or CHECKS:

@@ -27,7 +27,8 @@ class Bench:
         return shapes.gaussian(40, 60, 2, 6) if self.quick else STUDIES[name](self.args.folder)
 
     def run(self, call, data, options):
-        return run_own(call, data, options | ({"max_sweeps": QUICK_SWEEPS} if self.quick else {}))
+        budget = {"max_sweeps": QUICK_SWEEPS} if self.quick else {}
+        return run_own(call, data, options | budget | {"seed": self.args.seed})
 
     def own(self, call, name, study=None):
         """Our run on the named study. Pass the study if it is none of `STUDIES`."""
@@ -48,6 +49,7 @@ class Bench:
                 tool,
                 as_we_read_it(*(study or self.study(name))),
                 cap=min(cap, self.args.cap),
+                seed=self.args.seed,
                 quick=self.quick,
             )
         run = self._runs[tool, name]
