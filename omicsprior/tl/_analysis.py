@@ -267,7 +267,7 @@ def _warn(findings: pd.DataFrame) -> None:
     warned = findings[findings["level"] == "warning"]
     subjects = warned["factor"].where(warned["factor"] != "", warned["view"])
     listed = [
-        f"{check} ({', '.join(names.unique())})"
+        f"{check} ({', '.join(names.unique())})" if names.ne("").any() else check
         for check, names in subjects.groupby(warned["check"], sort=False)
     ]
     if listed:

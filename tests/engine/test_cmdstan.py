@@ -1,5 +1,6 @@
 """The cache of compiled programs, with a stand-in for the compiler."""
 
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -53,3 +54,16 @@ def test_changed_sources_get_a_build_of_their_own(compiled, tmp_path):
         (tmp_path / text / "gibbs.stan").write_text(text)
         cmdstan.executable("gibbs", sources=tmp_path / text)
     assert len(compiled) == 2
+
+
+def test_a_variable_in_the_users_shell_does_not_set_the_optimisation(tmp_path, monkeypatch):
+    def print_flags(source, cpp_options):
+        options = [f"{name}={value}" for name, value in cpp_options.items()]
+        command = ["make", "-s", *options, "print-CXXFLAGS"]
+        source.write_bytes(subprocess.check_output(command, cwd=cmdstan.cmdstan_folder()))
+        return source
+
+    monkeypatch.setenv("OMICSPRIOR_CACHE", str(tmp_path))
+    monkeypatch.setenv("O", "results")
+    monkeypatch.setattr(cmdstan.cmdstanpy, "compile_stan_file", print_flags)
+    assert "-O3" in cmdstan.executable("gibbs").read_text().split()

@@ -11,6 +11,7 @@ from omicsprior._summaries import summarise
 from omicsprior._summaries.checks.findings import findings_table
 from omicsprior._summaries.labels import Labels
 from omicsprior._summaries.tables import problem_tables, reference_tables, setting_tables
+from omicsprior.tl._analysis import _warn
 from tests.summaries.hand_made import indicators, make_fit, make_prior, make_problem, noise
 
 N, P = 300, 60
@@ -202,3 +203,12 @@ def test_variance_by_group_sees_a_factor_that_varies_in_one_group_only():
     variance = scores[group == "b", 0].var()
     np.testing.assert_allclose(share.loc["b"], [variance / (variance + 2), 0], atol=0.005)
     assert share.loc["a"].min() > 0.2 and share.loc["alone"].isna().all()
+
+
+def test_an_unconfirmed_mode_is_warned_of_without_a_subject(caplog):
+    problem = make_problem(VALUES, 2)
+    fit = make_fit(problem, LOADINGS, scores=SCORES)
+    _warn(tables_of(problem, fit)["findings"])
+    assert not caplog.text
+    _warn(tables_of(problem, replace(fit, mode_confirmed=False))["findings"])
+    assert "Take care: unconfirmed mode. " in caplog.text
