@@ -80,6 +80,20 @@ def test_a_mode_that_one_lane_alone_found_gets_the_chains_but_is_not_confirmed(m
     assert ([block_of(mode) for mode in modes], confirmed) == ([1], False)
 
 
+def test_a_second_poor_mode_that_shows_late_sets_every_lane_exploring_again(monkeypatch):
+    land, prior, scores = two_blocks([2.0, 2.4])
+    mode = climb(land, prior, point_at(land, prior, scores[:, :1]))
+    heights = [[-100] * 10 + [0], [-100], [-200] * 6 + [-150, -100], [-200]]
+
+    def scripted(lane, *_):
+        own = heights[lane._rng.bit_generator.seed_seq.spawn_key[-1]]
+        return replace(mode, height=own[min(len(getattr(lane, "heights", ())), len(own) - 1)])
+
+    monkeypatch.setattr(Lane, "_climb", scripted)
+    modes, confirmed = best_modes(land, prior, 0, 20)
+    assert (modes[0].height, confirmed) == (0, False)
+
+
 def test_a_split_frees_a_source_that_rides_on_another_views_factor():
     """Two alike sources, one in each view, start on one factor; the other factor starts dead."""
     rng = np.random.default_rng(0)

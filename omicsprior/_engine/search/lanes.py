@@ -120,24 +120,13 @@ def best_modes(
     """
     enough = 2 if hints else N_LANES - 1
 
-    def try_until(lane: Lane, tries: int) -> None:
-        while len(lane.heights) < tries and wanted():
-            lane.try_again()
-
-    def explore(lanes: Sequence[Lane]) -> None:
-        """No lane waits for another here, which keeps the threads busy."""
-        while wanted():
-            tries = min(most_tries, _least_tries(land, lanes))
-            if len(lanes[0].heights) >= tries:
-                break
-            thread_map(partial(try_until, tries=tries), lanes)
-
-    def confirm(lanes: Sequence[Lane]) -> None:
-        for _ in range(max(len(lane.heights) for lane in lanes), most_tries):
+    def search(lanes: Sequence[Lane], *, explores: bool) -> None:
+        for tries in range(max(len(lane.heights) for lane in lanes), most_tries):
             leaders = _leaders(land, lanes)
-            if len(leaders) >= enough or not wanted():
+            exploring = explores and tries < _least_tries(land, lanes)
+            if (len(leaders) >= enough and not exploring) or not wanted():
                 break
-            thread_map(Lane.try_again, [lane for lane in lanes if lane not in leaders])
+            thread_map(Lane.try_again, [lane for lane in lanes if exploring or lane not in leaders])
 
     explored = [] if explored is None else explored
     if not explored:
@@ -146,12 +135,10 @@ def best_modes(
         lanes = thread_map(lambda i: Lane(land, prior, streams[i], firsts[i]), range(N_LANES))
         thread_map(Lane.try_again, lanes)
         # With hints, an earlier search has done the exploring.
-        if not hints:
-            explore(lanes)
-        confirm(lanes)
+        search(lanes, explores=not hints)
         explored[:] = lanes
     lanes = thread_map(lambda lane: lane.under(prior), list(explored))
-    confirm(lanes)
+    search(lanes, explores=False)
     modes = _distinct([point for lane in lanes for point in lane.seen], _ALLOWANCE)
     confirmed = len(_leaders(land, lanes)) >= enough
     if len(modes) > 1:
