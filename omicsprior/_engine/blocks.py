@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,6 +10,10 @@ import numpy as np
 from omicsprior._engine import cmdstan
 from omicsprior._engine.output import Arrays, Sizes, read_block
 from omicsprior._engine.stan_json import document
+
+CODE_DIGEST = cmdstan.source_digest() + cmdstan.source_digest(Path(__file__).parents[1], "*.py")
+"""Of all that a task can run. A version number would miss the changes between releases. It is taken
+on import, so that an upgrade under a running notebook does not lend its name to the old code."""
 
 
 class Task(Protocol):
@@ -38,14 +41,8 @@ class Block:
         return (f"block {self.seed}".encode(), *self.parts)
 
 
-@cache
-def code_digest() -> str:
-    """Of all that a task can run. A version number would miss the changes between releases."""
-    return cmdstan.source_digest() + cmdstan.source_digest(Path(__file__).parents[1], "*.py")
-
-
 def run_elsewhere(task: Task, callers_code: str) -> Arrays:
-    if code_digest() != callers_code:
+    if callers_code != CODE_DIGEST:
         raise cmdstan.SamplingError(
             "A worker has other omicsprior code than the caller, so its draws cannot be used. "
             "Install the same omicsprior on both, and restart them."
@@ -55,7 +52,7 @@ def run_elsewhere(task: Task, callers_code: str) -> Arrays:
 
 def file_name(task: Task) -> str:
     """Named by its content, so that work on other data or settings is never taken for it."""
-    digest = hashlib.sha256(code_digest().encode())
+    digest = hashlib.sha256(CODE_DIGEST.encode())
     for part in task.identity():
         digest.update(part)
     return f"{digest.hexdigest()}.npz"

@@ -13,7 +13,7 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._engine.target import Target
 from omicsprior._engine.watching import watch_data
 from omicsprior._engine.workers import Workers
-from omicsprior._posterior.variance import MAX_SCORE_ROWS
+from omicsprior._posterior.variance import score_rows
 
 _STATE = (
     "scores",
@@ -113,10 +113,9 @@ class Chain:
         """Sample to the end of the round, and keep only the round's draws."""
         pieces = [self.kept] if self.kept else []
         # Compressed rows are of no use once every sample gets a draw of its own.
-        needs_rows = (
-            self.target.layout.sample_row is not None
-            or self.target.problem.n_samples > MAX_SCORE_ROWS
-        )
+        n_samples = self.target.problem.n_samples
+        all_drawn = len(score_rows(n_samples)) == n_samples
+        needs_rows = self.target.layout.sample_row is not None or not all_drawn
         while self._sweeps < to.end:
             offset = -self._sweeps % to.thin
             n_draws = min(to.end - self._sweeps, max(self.target.block_sweeps, to.thin)) // to.thin

@@ -80,8 +80,10 @@ def cpu_features() -> set[str]:
 def source_digest(sources: Path = _SOURCES, pattern: str = "*.stan") -> str:
     digest = hashlib.sha256()
     for path in sorted(sources.rglob(pattern)):
-        # As text, so that the line endings of a Windows checkout make no difference.
-        digest.update(path.read_text("utf-8").encode())
+        # Jupyter and macOS leave hidden copies behind.
+        if not any(part.startswith(".") for part in path.relative_to(sources).parts):
+            # As text, so that the line endings of a Windows checkout make no difference.
+            digest.update(path.read_text("utf-8").encode())
     return digest.hexdigest()
 
 

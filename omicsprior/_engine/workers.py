@@ -14,8 +14,8 @@ from tqdm.auto import tqdm
 
 from omicsprior._engine import cmdstan
 from omicsprior._engine.blocks import (
+    CODE_DIGEST,
     Task,
-    code_digest,
     file_name,
     load_result,
     run_elsewhere,
@@ -66,7 +66,7 @@ class Workers:
         self._bar.close()
 
     def _call(self, task: Task) -> Arrays:
-        work = task.run if self._local else partial(run_elsewhere, task, code_digest())
+        work = task.run if self._local else partial(run_elsewhere, task, CODE_DIGEST)
         with self._lock:
             if self._closed:
                 raise CancelledError

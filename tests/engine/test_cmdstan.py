@@ -67,3 +67,14 @@ def test_a_variable_in_the_users_shell_does_not_set_the_optimisation(tmp_path, m
     monkeypatch.setenv("O", "results")
     monkeypatch.setattr(cmdstan.cmdstanpy, "compile_stan_file", print_flags)
     assert "-O3" in cmdstan.executable("gibbs").read_text().split()
+
+
+def test_hidden_copies_and_line_endings_leave_the_digest_alone(tmp_path):
+    clean, messy = tmp_path / "clean", tmp_path / ".messy"
+    (messy / ".ipynb_checkpoints").mkdir(parents=True)
+    clean.mkdir()
+    (clean / "gibbs.stan").write_bytes(b"data {}\n")
+    (messy / "gibbs.stan").write_bytes(b"data {}\r\n")
+    (messy / "._gibbs.stan").write_bytes(b"\x00\x05\x16\x07\xb0")
+    (messy / ".ipynb_checkpoints" / "gibbs-checkpoint.stan").write_text("older")
+    assert cmdstan.source_digest(messy) == cmdstan.source_digest(clean)

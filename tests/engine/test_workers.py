@@ -7,11 +7,13 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from multiprocessing import get_context
+from pathlib import Path
 
 import psutil
 import pytest
 from distributed import Client, LocalCluster
 
+import omicsprior
 from omicsprior._engine import blocks, cmdstan, workers
 from omicsprior._engine.nuts import NutsChain
 from tests.engine.test_sampling import clear_study, same, stan_processes
@@ -91,7 +93,7 @@ def test_dask_gives_the_same_answer_when_a_chain_and_a_worker_are_killed():
 
 def test_a_worker_with_other_code_is_refused(monkeypatch):
     problem, prior, _ = clear_study()
-    monkeypatch.setattr(workers, "code_digest", lambda: "newer")
+    monkeypatch.setattr(workers, "CODE_DIGEST", "newer")
     with (
         ProcessPoolExecutor(1, get_context("spawn")) as pool,
         pytest.raises(cmdstan.SamplingError, match="other omicsprior code"),
@@ -174,11 +176,8 @@ def test_work_of_another_seed_or_other_code_is_not_reused(tmp_path, monkeypatch,
     fit(problem, prior, seed=1, **options)
     assert len(computed) == 2 * n_tasks
 
-    digest = cmdstan.source_digest
-    monkeypatch.setattr(
-        cmdstan, "source_digest", lambda *at: "new" if "*.py" in at else digest(*at)
-    )
-    monkeypatch.setattr(blocks, "code_digest", blocks.code_digest.__wrapped__)
+    python = cmdstan.source_digest(Path(omicsprior.__file__).parent, "*.py")
+    monkeypatch.setattr(blocks, "CODE_DIGEST", blocks.CODE_DIGEST.replace(python, "new"))
     fit(problem, prior, **options)
     assert len(computed) == 3 * n_tasks
 
