@@ -1,7 +1,6 @@
 """The model file that mofapy2 writes and mofax reads."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -122,5 +121,5 @@ def _write_data(file: h5py.File, view: View, groups: Mapping[str, Ints]) -> None
         for block in row_blocks(*shape):
             found = rows[block] >= 0
             part = np.full((len(found), shape[1]), np.nan, np.float32)
-            part[found] = replace(view, values=view.values[rows[block][found]]).dense()
+            part[found] = view.dense(rows[block][found])
             values[block] = part
