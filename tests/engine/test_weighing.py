@@ -28,6 +28,14 @@ def test_the_mixture_reaches_the_likelihood_that_quadrature_gives():
     assert found > max(by_quadrature(t, d) for t in (0.08, 0.1, 0.12) for d in (1.5, 2, 4)) - 0.5
 
 
+@pytest.mark.parametrize("start", [0.1, 0.25, 4.0, 5.0])
+def test_a_start_on_or_past_a_limit_finds_the_same_tails(start):
+    estimate = 0.3 * np.random.default_rng(0).standard_t(2, 2000)
+    mixture = Mixture(estimate**2, np.full(2000, 0.0025))
+    expected = mixture.best_t(0.3, 2, (0.25, 4))
+    assert mixture.best_t(0.3, start, (0.25, 4)) == pytest.approx(expected, abs=1)
+
+
 def test_the_normal_bound_is_exact_under_normal_tails():
     estimate, error = np.linspace(-1, 2, 20), np.full(20, 0.1)
     exact = stats.norm.logpdf(estimate, scale=np.sqrt(0.25 + 0.1)).sum()

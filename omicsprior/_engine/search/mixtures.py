@@ -52,11 +52,9 @@ class Mixture:
         def loss(logs: Floats) -> float:
             return -np.log(self._likelihood @ shares(*np.exp(logs)) + 1e-300).sum()
 
-        options = {
-            "initial_simplex": np.log(start) - 0.5 * np.eye(3, 2),
-            "xatol": 0.1,
-            "fatol": 0.3,
-        }
-        bounds = [(None, None), np.log(limits)]
-        found = minimize(loss, np.log(start), method="Nelder-Mead", bounds=bounds, options=options)
+        bounds, first = [(None, None), np.log(limits)], np.log(start)
+        # On the lower limit the simplex would be flat, and could never leave it.
+        first[1] = np.log(np.clip(start[1], 1.2 * limits[0], limits[1]))
+        options = {"initial_simplex": first - 0.5 * np.eye(3, 2), "xatol": 0.1, "fatol": 0.3}
+        found = minimize(loss, first, method="Nelder-Mead", bounds=bounds, options=options)
         return -found.fun, np.exp(found.x)

@@ -64,7 +64,7 @@ def sparse_fit(
         spike = mixture.shares(tau * np.sqrt(prior.spike_variance), prior.df)
         return (spike + odds * mixture.shares(tau, prior.df)) / (1 + odds)
 
-    dense = mixture.best_t(rough_tau, min(1, prior.df), (least_df, prior.df))
+    dense = mixture.best_t(rough_tau, 1, (least_df, prior.df))
     start = np.array([(mixture.largest / 5) ** 0.5, 0.1])
     sparse, (tau, odds) = mixture.best(spike_and_slab, start, prior.standout_odds)
     return (odds, tau) if sparse - dense > _LEAST_GAIN and odds < _MOST_ODDS else (0, 0)

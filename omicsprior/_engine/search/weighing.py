@@ -25,8 +25,7 @@ def reweighed(land: Landscape, prior: PriorArrays, point: Point) -> Point:
         unit = np.sqrt(fit.relative, dtype=float)
         columns = (estimate / unit, error / unit**2, fit.loadings / unit, fit.tau, fit.df)
         for own, own_error, mean, tau, df in zip(*columns, strict=True):
-            inside = 0.999 * df + 0.001 * prior.least_df[v]
-            exact = Mixture(own**2, own_error).best_t(tau, inside, (prior.least_df[v], prior.df))
+            exact = Mixture(own**2, own_error).best_t(tau, df, (prior.least_df[v], prior.df))
             height += exact - normal_bound(own, own_error, mean, float(tau), float(df))
     return replace(point, height=height)
 
