@@ -80,5 +80,7 @@ import mudata
 before = set(sys.modules)
 omicsprior.get.claims, omicsprior.Prior, omicsprior.pathways.read
 assert not {"matplotlib", "arviz_base", "cmdstanpy", "rpy2", "jinja2"} & (set(sys.modules) - before)
+omicsprior.tl.fit
+assert "scipy.stats" not in set(sys.modules) - before
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

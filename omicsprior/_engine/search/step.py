@@ -96,7 +96,7 @@ def _view_step(
         + _total(np.log(root))
         - n_features * (np.linalg.slogdet(coupling)[1] / 2 + _total(np.log(fit.tau)))
         - _total(np.log(fit.relative)) * len(fit.tau) / len(fit.relative) / 2
-        + _total(n_features * _log_t_constant(fit.df) - (fit.df + 1) / 2 * tails)
+        + _total(n_features * log_t_constant(fit.df) - (fit.df + 1) / 2 * tails)
     )
     tau, new_df = fit.tau, fit.df
     if learn_scale:
@@ -114,7 +114,7 @@ def _view_step(
     return ViewStep(fit, height, information, precision[factors], root, correlation)
 
 
-def _log_t_constant(df: Floats) -> Floats:
+def log_t_constant(df: Floats) -> Floats:
     half = df.astype(float) / 2
     return gammaln(half + 0.5) - gammaln(half) - np.log(half) / 2
 

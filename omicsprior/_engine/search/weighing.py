@@ -7,12 +7,12 @@ tens of log units more than others, which is beyond the margin that makes them r
 from dataclasses import replace
 
 import numpy as np
-from scipy import stats
 
 from omicsprior._arrays import Floats
 from omicsprior._engine.search.landscape import Landscape
 from omicsprior._engine.search.mixtures import Mixture, loading_evidence
 from omicsprior._engine.search.point import Point
+from omicsprior._engine.search.step import log_t_constant
 from omicsprior._model.prior_arrays import PriorArrays
 
 
@@ -36,5 +36,6 @@ def normal_bound(estimate: Floats, error: Floats, mean: Floats, tau: float, df: 
     for _ in range(8):
         variance = 1 / (1 / error + (df + 1) / (df * tau**2 + mean**2 + variance))
     misfit = ((estimate - mean) ** 2 + variance) / error
-    prior = stats.t.logpdf(np.sqrt(mean**2 + variance), df, scale=tau)
+    tails = np.log1p((mean**2 + variance) / (df * tau**2))
+    prior = log_t_constant(np.array(df)) - np.log(2 * np.pi * tau**2) / 2 - (df + 1) / 2 * tails
     return float(np.sum(prior + (1 + np.log(variance / error) - misfit) / 2))
