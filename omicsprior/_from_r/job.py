@@ -31,7 +31,7 @@ _PATIENCE = 0.1
 class Job:
     def __init__(self, request: dict[str, Any], look_up: Callable[..., object]) -> None:
         self._events: SimpleQueue[Event] = SimpleQueue()
-        self._request = request
+        self._request = _owned(request)
         self._look_up = look_up
         self._asked: Future[Any] = Future()
         self._done = threading.Event()
@@ -50,7 +50,7 @@ class Job:
         if event["kind"] != "call":
             return event
         try:
-            self._asked.set_result(event["function"](*event["arguments"]))
+            self._asked.set_result(_owned(event["function"](*event["arguments"])))
         except Exception as error:
             self._asked.set_exception(error)
         return None
@@ -98,6 +98,19 @@ class Job:
         options = self._request["options"]
         options["values"] = [self._in_r(v) if callable(v) else v for v in options["values"]]
         return self._request
+
+
+def _owned(value: Any) -> Any:
+    """With copies of the arrays that lie in R's memory.
+
+    Python may free garbage on any thread, and reticulate deadlocks if another thread than R's frees
+    a few dozen of those at once.
+    """
+    if isinstance(value, dict):
+        return {name: _owned(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_owned(part) for part in value]
+    return value.copy("K") if isinstance(value, np.ndarray) else value
 
 
 class _Console(io.TextIOBase):
