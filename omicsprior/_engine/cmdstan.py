@@ -8,13 +8,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import cmdstanpy
+import joblib
 import numpy as np
 import psutil
 from filelock import FileLock
@@ -76,15 +77,17 @@ def cpu_features() -> set[str]:
     return {name for name, present in features.items() if present}
 
 
+def _source_files(sources: Path, pattern: str = "*.stan") -> list[Path]:
+    """Relative paths, without the hidden copies that Jupyter and macOS leave behind."""
+    found = sorted(path.relative_to(sources) for path in sources.rglob(pattern))
+    return [path for path in found if not any(part.startswith(".") for part in path.parts)]
+
+
 @cache
 def source_digest(sources: Path = _SOURCES, pattern: str = "*.stan") -> str:
-    digest = hashlib.sha256()
-    for path in sorted(sources.rglob(pattern)):
-        # Jupyter and macOS leave hidden copies behind.
-        if not any(part.startswith(".") for part in path.relative_to(sources).parts):
-            # As text, so that the line endings of a Windows checkout make no difference.
-            digest.update(path.read_text("utf-8").encode())
-    return digest.hexdigest()
+    # As text, so that the line endings of a Windows checkout make no difference.
+    texts = ((sources / path).read_text("utf-8") for path in _source_files(sources, pattern))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 def executable(name: str, *, portable: bool = False, sources: Path = _SOURCES) -> Path:
@@ -117,12 +120,14 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
     logger.warning("Compiling the %s program into %s. This happens once.", name, target.parent)
     _silence_cmdstanpy()
     with tempfile.TemporaryDirectory() as scratch, _environment(PATH=toolchain_path()):
-        for source in sources.rglob("*.stan"):
-            copy = Path(scratch, source.relative_to(sources))
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(source.read_bytes())
+        for path in _source_files(sources):
+            Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(sources / path, Path(scratch, path))
+        # Optimising at link time lets GCC use every core. Make knows which compiler it has.
+        in_parallel = f"$(if $(filter Linux-gcc,$(OS)-$(CXX_TYPE)),-flto={joblib.cpu_count()})"
         options = {
-            "CXXFLAGS_PROGRAM": flags + " -DSTAN_NO_RANGE_CHECKS",
+            "CXXFLAGS_PROGRAM": f"{flags} -DSTAN_NO_RANGE_CHECKS {in_parallel}",
+            "LDFLAGS_FLTO": in_parallel,
             "PRECOMPILED_HEADERS": "false",
             "O": "3",  # or make would take any variable of that name from the user's shell
         }
@@ -153,12 +158,12 @@ def _silence_cmdstanpy() -> None:
 
 
 @contextmanager
-def _scratch(data: bytes, tag: str) -> Iterator[Path]:
+def _scratch(data: Sequence[bytes], tag: str) -> Iterator[Path]:
     """A folder that holds `data.json`."""
     _silence_cmdstanpy()
     with tempfile.TemporaryDirectory(prefix=tag) as folder:
-        with _running():
-            Path(folder, "data.json").write_bytes(data)
+        with _running(), Path(folder, "data.json").open("wb") as file:
+            file.writelines(data)
         yield Path(folder)
 
 
@@ -180,7 +185,9 @@ def _model(program: Path) -> cmdstanpy.CmdStanModel:
 
 
 @contextmanager
-def printed(program: Path, data: bytes, seed: int, tag: str = "omicsprior") -> Iterator[BinaryIO]:
+def printed(
+    program: Path, data: Sequence[bytes], seed: int, tag: str = "omicsprior"
+) -> Iterator[BinaryIO]:
     """The lines that one `fixed_param` iteration prints.
 
     `CmdStanModel.sample` would pass every line through Python and search it for errors, which
@@ -203,7 +210,9 @@ def _print_into(lines: BinaryIO, program: Path, folder: Path, seed: int) -> None
         raise RuntimeError(f"Exit code {ended.returncode}. {last.decode(errors='replace')}")
 
 
-def nuts_draws(program: Path, data: bytes, seed: int, tag: str, **options: Any) -> dict[str, Any]:
+def nuts_draws(
+    program: Path, data: Sequence[bytes], seed: int, tag: str, **options: Any
+) -> dict[str, Any]:
     """One chain of NUTS: every variable's draws, and the sampler's own."""
     with _scratch(data, tag) as folder, _running():
         options |= {"chains": 1, "seed": seed, "output_dir": folder, "show_progress": False}

@@ -18,5 +18,7 @@ def encode(values: Mapping[str, Any]) -> bytes:
     return orjson.dumps(plain, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].replace(b"null", b"NaN")
 
 
-def document(*parts: bytes) -> bytes:
-    return b"{" + b",".join(parts) + b"}"
+def document(*parts: bytes) -> list[bytes]:
+    """The object in pieces, to be written in turn. Joining them would copy the data."""
+    first, *others = parts
+    return [b"{", first, *(piece for part in others for piece in (b",", part)), b"}"]

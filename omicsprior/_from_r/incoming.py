@@ -1,8 +1,6 @@
 """From what `r/R/to-python.R` sends to Python values.
 
-Assays stay in R's memory, and all else is copied. R's memory must be let go on R's thread:
-reticulate stalls for minutes when Python's garbage collector frees much of it on another. So
-whoever reads an object with assays must `release` it.
+Assays are used where they lie, so whoever reads an object with assays should `release` it.
 """
 
 from collections.abc import Callable
@@ -31,7 +29,7 @@ def from_r(value: Any) -> Any:
 
 
 def release(value: Any) -> None:
-    """Drop the assays now, because the object that holds them may be part of a cycle."""
+    """Free the assays now: their holder may be part of a cycle, and R may not call again soon."""
     if isinstance(value, AnnData | MuData):
         for part in modalities(value).values():
             part.X = None
@@ -50,7 +48,7 @@ def _array(message: Message) -> np.ndarray:
 
 def _text(message: Message) -> pd.Categorical:
     levels = pd.Index(message["levels"], dtype=object)
-    column = pd.Categorical.from_codes(message["codes"].copy(), levels, ordered=message["ordered"])
+    column = pd.Categorical.from_codes(message["codes"], levels, ordered=message["ordered"])
     return column.reorder_categories(levels.sort_values()) if message["sort"] else column
 
 

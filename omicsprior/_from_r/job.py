@@ -67,7 +67,7 @@ class Job:
             self._thread.join(_PATIENCE)
         use_host_r(self._look_up)
         if not self._succeeded:
-            # A traceback may hold R's memory, which must be let go on this thread.
+            # A traceback holds the assays, and R's functions, which must be freed on this thread.
             gc.collect()
         # R may keep this object until it next collects garbage.
         self._request, self._events, self._asked = {}, SimpleQueue(), Future()

@@ -113,7 +113,7 @@ def test_a_killed_chain_is_a_clear_error_and_the_run_resumes(tmp_path, monkeypat
         runs.append(1)
         if len(runs) == n_blocks + 6:
             # Made endless, so that it cannot finish before the signal arrives.
-            data = data.replace(b'"n_warmup":0', b'"n_warmup":1000000000')
+            data = [part.replace(b'"n_warmup":0', b'"n_warmup":1000000000') for part in data]
             threading.Thread(target=lambda: wait_for(stan_processes)[0].kill()).start()
         return printed(program, data, *rest)
 

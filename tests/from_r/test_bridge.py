@@ -73,7 +73,8 @@ def test_closing_ends_the_chains_of_a_fit(monkeypatch):
 
     def endless(program, data, *rest):
         """So that a chain can neither slip between two looks nor end by itself."""
-        return printed(program, re.sub(rb'"n_warmup":\d+', b'"n_warmup":1000000000', data), *rest)
+        data = [re.sub(rb'"n_warmup":\d+', b'"n_warmup":1000000000', part) for part in data]
+        return printed(program, data, *rest)
 
     printed = cmdstan.printed
     monkeypatch.setattr(cmdstan, "printed", endless)
@@ -103,11 +104,9 @@ def mapping(**values):
     return {"type": "mapping", "keys": list(values), "values": list(values.values())}
 
 
-def test_no_memory_of_r_is_left_to_the_garbage_collector(tmp_path):
-    def request(assay, numbers, codes):
-        text = {"type": "text", "codes": codes, "levels": ["a"], "ordered": False, "sort": False}
-        columns = mapping(number={"type": "array", "values": numbers}, text=text)
-        obs = columns | {"type": "table", "index": ["s1", "s2"], "n_rows": 2}
+def test_no_assay_is_left_to_the_garbage_collector(tmp_path):
+    def request(assay):
+        obs = mapping() | {"type": "table", "index": ["s1", "s2"], "n_rows": 2}
         dense = {"type": "dense", "values": assay}
         view = {"type": "view", "X": dense, "layers": mapping(other=dense), "obs": obs}
         study = {"views": mapping(rna=view), "obs": obs, "obsm": mapping(), "uns": mapping()}
@@ -115,13 +114,13 @@ def test_no_memory_of_r_is_left_to_the_garbage_collector(tmp_path):
         options = mapping(overwrite=False)
         return {"name": "_from_r.files:write", "arguments": arguments, "options": options}
 
-    lent = [np.ones((3, 2)), np.ones(2), np.zeros(2, np.int32)]
-    watched = [weakref.ref(array) for array in lent]
+    assay = np.ones((3, 2))
+    watched = weakref.ref(assay)
     gc.disable()
     try:
-        answer(request(*lent))
-        lent.clear()
-        assert [array() for array in watched] == [None] * 3
+        answer(request(assay))
+        del assay
+        assert watched() is None
     finally:
         gc.enable()
 
