@@ -4,10 +4,12 @@ Every function takes (chain, draw, ...) and returns (...). The tests hold them e
 which takes one quantity at a time and would be slower than the sampling.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy.special import ndtri
 
-from omicsprior._arrays import Floats
+from omicsprior._arrays import Floats, Ints
 from omicsprior._threads import thread_map
 
 _CHUNK_VALUES = 200_000
@@ -43,34 +45,52 @@ def _halves(chunk: Floats) -> Floats:
 
 def _rhat_and_ess(chunk: Floats) -> Floats:
     halves = _halves(chunk)
-    bulk, median = _normal_scores(halves)
-    folded, _ = _normal_scores(abs(halves - median))
+    flat = halves.reshape(len(halves), halves.shape[1] * halves.shape[2])
+    by_doubled_rank = _normal_quantiles(flat.shape[1]).astype(flat.dtype)
+    bulk, folded = np.empty_like(halves), np.empty_like(halves)
+
+    distance = flat.astype(np.float64)
+    distance -= flat.min(axis=1, keepdims=True)
+    order = _write_normal_scores(distance, by_doubled_rank, bulk)
+    middle = flat.shape[1] // 2
+    median = flat.take(order[:, middle - 1 : middle + 1]).mean(1, np.float64, keepdims=True)
+    np.subtract(flat, median, out=distance)
+    _write_normal_scores(distance, by_doubled_rank, folded)
     return np.stack([np.maximum(_rhat(bulk), _rhat(folded)), _ess(bulk)])
 
 
-def _normal_scores(halves: Floats) -> tuple[Floats, Floats]:
-    """Each value's normal quantile by rank, with ties averaged; and the median."""
-    total = halves.shape[1] * halves.shape[2]
-    flat = halves.reshape(-1, total)
-    order = (np.argsort(flat) + total * np.arange(len(flat))[:, None]).ravel()
-    ordered = flat.ravel()[order].reshape(flat.shape)
-    by_doubled_rank = ndtri((np.arange(2 * total - 1) / 2 + 5 / 8) / (total + 1 / 4)).astype(
-        flat.dtype
-    )
-    quantiles = np.tile(by_doubled_rank[::2], len(flat))
+@cache
+def _normal_quantiles(total: int) -> Floats:
+    """At ranks 1, 1.5, 2, ..., `total`."""
+    return ndtri((np.arange(2 * total - 1) / 2 + 5 / 8) / (total + 1 / 4))
 
-    tied = np.zeros(flat.shape, bool)
-    tied[:, 1:] = ordered[:, 1:] == ordered[:, :-1]
+
+def _write_normal_scores(distance: Floats, by_doubled_rank: Floats, scores: Floats) -> Ints:
+    """Rank each row by absolute value, with ties averaged. Returns the flat sorting order.
+
+    Sorting is four times as fast as `argsort`, so each value carries its place in its last bits,
+    which draws in single precision leave empty. `distance` is overwritten.
+    """
+    count, total = distance.shape
+    place_bits = (1 << total.bit_length()) - 1
+    keys = distance.view(np.int64)
+    keys &= np.iinfo(np.int64).max - place_bits
+    keys |= np.arange(total)
+    keys.sort()
+    order = keys & place_bits
+    keys -= order
+    order += total * np.arange(count)[:, None]
+    scores.reshape(-1)[order] = by_doubled_rank[::2]
+
+    tied = np.zeros(keys.shape, bool)
+    np.equal(keys[:, 1:], keys[:, :-1], out=tied[:, 1:])
     edges = np.flatnonzero(np.diff(tied.ravel(), append=False))
     first, last = edges[::2], edges[1::2]
     lengths = last - first + 1
     places = np.repeat(first - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-    quantiles[places] = np.repeat(by_doubled_rank[first % total + last % total], lengths)
-
-    scores = np.empty_like(quantiles)
-    scores[order] = quantiles
-    median = (ordered[:, total // 2 - 1] + ordered[:, total // 2]) / 2
-    return scores.reshape(halves.shape), median[:, None, None]
+    shared = by_doubled_rank[first % total + last % total]
+    scores.put(order.take(places), np.repeat(shared, lengths))
+    return order
 
 
 def _rhat(halves: Floats) -> Floats:

@@ -21,6 +21,7 @@ def test_diagnostics_equal_arviz(seed, chains, length, memory, offset, decimals)
     rng = np.random.default_rng(seed)
     draws = lfilter([1], [1, -memory], rng.standard_t(4, (chains, length, 2, 3)), axis=1)
     draws = (draws + offset * rng.normal(size=(chains, 1, 2, 3))).round(decimals)
+    draws = draws.astype(np.float32).astype(float)
     axes = {"chain_axis": 0, "draw_axis": 1}
     rhat, ess = rhat_and_ess(draws)
     assert rhat == pytest.approx(array_stats.rhat(draws, **axes), rel=1e-6)
