@@ -68,6 +68,11 @@ class Chain:
         self._blocks_run = 0
         self._sweeps = 0
 
+    @property
+    def draws_every_score(self) -> bool:
+        n_samples = self.target.problem.n_samples
+        return len(score_rows(n_samples)) == n_samples
+
     def run_block(
         self,
         n_warmup: int,
@@ -113,9 +118,7 @@ class Chain:
         """Sample to the end of the round, and keep only the round's draws."""
         pieces = [self.kept] if self.kept else []
         # Compressed rows are of no use once every sample gets a draw of its own.
-        n_samples = self.target.problem.n_samples
-        all_drawn = len(score_rows(n_samples)) == n_samples
-        needs_rows = self.target.layout.sample_row is not None or not all_drawn
+        needs_rows = self.target.layout.sample_row is not None or not self.draws_every_score
         while self._sweeps < to.end:
             offset = -self._sweeps % to.thin
             n_draws = min(to.end - self._sweeps, max(self.target.block_sweeps, to.thin)) // to.thin
@@ -137,7 +140,7 @@ class Chain:
         self._sweeps += thin * n_draws
 
         draws["sample_scores"] = sample_scores(problem, layout, draws, self._rng)
-        whole = draws["sample_scores"].shape[1] == problem.n_samples
+        whole = self.draws_every_score
         rows = draws["sample_scores" if whole else "scores"].astype(np.float64)
         mean = (rows.sum(axis=1) if whole else layout.center @ rows) / problem.n_samples
         variance = np.vecdot(rows.mT, rows.mT) / problem.n_samples - mean**2

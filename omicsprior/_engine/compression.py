@@ -18,6 +18,7 @@ from omicsprior._model.problem import Problem
 from omicsprior._threads import thread_map
 
 _CHUNK_CELLS = 4_000_000
+_CHUNK_ROWS = 500
 _LANES = 4  # not the cores, so that sums are taken in one order on any number of cores
 _JITTER = 1e-9  # lets collinear features through the factorisation
 
@@ -43,7 +44,7 @@ def pattern_values(
 
 
 def chunks(samples: Ints, width: int) -> Iterator[Ints]:
-    size = max(1, _CHUNK_CELLS // width)
+    size = max(1, min(_CHUNK_ROWS, _CHUNK_CELLS // width))
     return (samples[start : start + size] for start in range(0, len(samples), size))
 
 

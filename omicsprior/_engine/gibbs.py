@@ -51,7 +51,7 @@ def fit_by_gibbs(target: Target, name: str, sampling: Sampling, workers: Workers
             if convergence.converged.all() or stuck:
                 break
 
-    if draws.scores.shape[2] == problem.n_samples:
+    if chains[0].draws_every_score:
         moments = score_moments(draws.scores, convergence.mode)
     else:
         moments = every_score(target, [chain.kept for chain in chains], labels, convergence.mode)

@@ -24,7 +24,7 @@ def draw_matrices(fit: Fit, max_megabytes: float) -> dict[str, NDArray[Any]]:
     size = sum(values.nbytes for values in parts.values())
     kept = spaced(length, max(_MIN_PER_CHAIN, int(length * min(1, max_megabytes * 1e6 / size))))
     matrices = {
-        f"draws_{name}": values.take(kept, axis=1).reshape(len(values) * len(kept), -1)
+        f"draws_{name}": values[:, kept].reshape(len(values) * len(kept), -1)
         for name, values in parts.items()
         if values.size
     }
