@@ -1,12 +1,34 @@
 // The two products with the data, where most of a sweep's arithmetic is. Panels skip zero blocks.
 
+int outgrow_cache(array[] int start, array[] int top, array[] int bottom) {
+  real cells = 0;
+  for (b in 1 : size(top)) {
+    cells += (bottom[b] - top[b] + 1.0) * (start[b + 1] - start[b]);
+  }
+  return cells > 1.2e6;
+}
+
+// Brings a panel into the cache, by reading it in the order of memory. Eigen's own order would take
+// twice as long. Returns zero, which the caller must use, or the compiler would drop the reads.
+real fetched(matrix x, int top, int bottom, int first, int last) {
+  real total = 0;
+  for (c in first : last) {
+    for (line in 0 : ((bottom - top) %/% 8)) {
+      total += x[top + 8 * line, c];
+    }
+  }
+  return 0 * total;
+}
+
 // data * weights, over some of the panels
 matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top, array[] int bottom,
                    int first_panel, int last_panel) {
   matrix[rows(x), cols(weights)] result = rep_matrix(0, rows(x), cols(weights));
+  int fetches = outgrow_cache(start, top, bottom);
   for (b in first_panel : last_panel) {
     int last = start[b + 1] - 1;
     matrix[last - start[b] + 1, cols(weights)] part = weights[start[b] : last];
+    part[1, 1] += fetches ? fetched(x, top[b], bottom[b], start[b], last) : 0;
     matrix[bottom[b] - top[b] + 1, cols(weights)] product = x[top[b] : bottom[b], start[b] : last] * part;
     product += result[top[b] : bottom[b]];
     result[top[b] : bottom[b]] = product;
@@ -17,9 +39,11 @@ matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top,
 // data' * predictors
 matrix panel_cross(matrix x, matrix predictors, array[] int start, array[] int top, array[] int bottom) {
   matrix[cols(x), cols(predictors)] result;
+  int fetches = outgrow_cache(start, top, bottom);
   for (b in 1 : size(top)) {
     int last = start[b + 1] - 1;
     matrix[bottom[b] - top[b] + 1, cols(predictors)] part = predictors[top[b] : bottom[b]];
+    part[1, 1] += fetches ? fetched(x, top[b], bottom[b], start[b], last) : 0;
     matrix[last - start[b] + 1, cols(predictors)] product = x[top[b] : bottom[b], start[b] : last]' * part;
     result[start[b] : last] = product;
   }
