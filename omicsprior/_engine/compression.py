@@ -18,7 +18,7 @@ from omicsprior._model.problem import Problem
 from omicsprior._threads import thread_map
 
 _CHUNK_CELLS = 4_000_000
-_CHUNK_ROWS = 500
+_CHUNK_ROWS = 500  # so that a narrow study's chunks reuse one another's memory
 _LANES = 4  # not the cores, so that sums are taken in one order on any number of cores
 _JITTER = 1e-9  # lets collinear features through the factorisation
 

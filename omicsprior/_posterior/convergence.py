@@ -49,14 +49,17 @@ def _rhat_and_ess(chunk: Floats) -> Floats:
     by_doubled_rank = _normal_quantiles(flat.shape[1]).astype(flat.dtype)
     bulk, folded = np.empty_like(halves), np.empty_like(halves)
 
+    least = flat.min(axis=1)
     distance = flat.astype(np.float64)
-    distance -= flat.min(axis=1, keepdims=True)
+    distance -= least[:, None]
     order = _write_normal_scores(distance, by_doubled_rank, bulk)
     middle = flat.shape[1] // 2
     median = flat.take(order[:, middle - 1 : middle + 1]).mean(1, np.float64, keepdims=True)
     np.subtract(flat, median, out=distance)
     _write_normal_scores(distance, by_doubled_rank, folded)
-    return np.stack([np.maximum(_rhat(bulk), _rhat(folded)), _ess(bulk)])
+    both = np.stack([np.maximum(_rhat(bulk), _rhat(folded)), _ess(bulk)])
+    # One NaN ties all of a quantity's draws, which would pass for a constant.
+    return np.where(np.isfinite(least), both, np.nan)
 
 
 @cache

@@ -35,3 +35,10 @@ def test_a_constant_counts_as_converged():
     rhat, ess = rhat_and_ess(np.zeros((4, 100, 2), np.float32))
     assert (rhat <= 1).all()
     assert (ess == 400).all()
+
+
+def test_a_quantity_with_a_nan_does_not_count_as_converged():
+    draws = np.random.default_rng(0).standard_normal((4, 100, 2), np.float32)
+    draws[1, 7, 0] = np.nan
+    rhat, ess = rhat_and_ess(draws)
+    assert (rhat <= 1.05).tolist() == (ess >= 100).tolist() == [False, True]
