@@ -43,7 +43,7 @@ def _mapping(message: Message) -> dict[str, Any]:
 
 def _array(message: Message) -> np.ndarray:
     values = message["values"]
-    return values.astype(message.get("dtype") or values.dtype)
+    return values.astype(message.get("dtype") or values.dtype, copy=False)
 
 
 def _text(message: Message) -> pd.Categorical:
