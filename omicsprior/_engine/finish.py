@@ -34,4 +34,5 @@ def finished_fit(
     widths = np.bincount(problem.feature_view)
     explained = widths @ main_mode_mean(variance_explained(problem, draws), convergence.mode)
     loadings = main_mode_mean(draws.loadings, convergence.mode)
-    return fit.relabelled(*standard_labels(loadings, explained, prior.factor_class))
+    fit.relabel(*standard_labels(loadings, explained, prior.factor_class))
+    return fit

@@ -27,8 +27,6 @@ class Layout:
     """(rows, features) the others."""
     sample_row: Ints | None
     """Each sample's row; None once samples have been compressed."""
-    center: Floats
-    """(rows,) the intercept's column. Scores' sums are their products with it."""
     kept_values: list[tuple[Bools, Ints, Floats]]
     """Once compressed, for each pattern: its views, its places among the samples whose score draws
     are kept, and their [X Y]."""
@@ -85,7 +83,7 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
     everywhere = np.broadcast_to(True, (len(values), latent.sum()))
     shapes |= _panels("latent_panel", everywhere, np.bincount(problem.feature_view, latent))
     kept = [] if sample_row is not None else list(_kept_values(problem, patterns, members))
-    return Layout(shapes, direct, values[:, latent], sample_row, design[:, 0], kept)
+    return Layout(shapes, direct, values[:, latent], sample_row, kept)
 
 
 def _kept_values(

@@ -17,7 +17,8 @@ from omicsprior._engine.target import Target
 from omicsprior._engine.workers import Workers
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
-from omicsprior._posterior.alignment import align
+from omicsprior._posterior.alignment import align, standardise
+from omicsprior._posterior.draws import Draws
 from omicsprior._posterior.fit import Fit
 from omicsprior._posterior.judgement import judge
 from omicsprior._posterior.modes import score_moments
@@ -96,7 +97,10 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         return variables
 
     runs = workers.side_by_side(run, range(sampling.chains))
-    draws, _ = align([_unaligned(target, variables) for variables in runs], prior.factor_class)
+    chains = [_standardised(target, variables) for variables in runs]
+    arrays = {name: np.array([chain[name] for chain in chains]) for name in chains[0]}
+    align(arrays, prior.factor_class)
+    draws = Draws(**arrays)
     convergence = judge(draws, problem.view_slices)
     divergent = np.mean([variables["divergent__"].mean() for variables in runs])
     moments = score_moments(draws.scores, convergence.mode)
@@ -113,7 +117,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
     return fit.as_diverged() if divergent > _MAX_DIVERGENT else fit
 
 
-def _unaligned(target: Target, variables: Arrays) -> Arrays:
+def _standardised(target: Target, variables: Arrays) -> Arrays:
     problem, scores = target.problem, variables["scores"][:, target.layout.sample_row]
     binary = np.array([view.likelihood == "binary" for view in problem.views])[problem.feature_view]
     by_pathway = (len(scores), *target.prior.inclusion.shape)
@@ -131,5 +135,6 @@ def _unaligned(target: Target, variables: Arrays) -> Arrays:
         "donor_share": variables.get("donor_share", np.zeros_like(scores[:, 0])),
         "log_density": variables["lp__"].ravel(),
     }
-    active = variables.get("active", np.zeros(by_pathway)) > 0.5
-    return {name: values.astype(np.float32) for name, values in arrays.items()} | {"active": active}
+    chain = {name: values.astype(np.float32) for name, values in arrays.items()}
+    standardise(chain)
+    return chain | {"active": variables.get("active", np.zeros(by_pathway)) > 0.5}

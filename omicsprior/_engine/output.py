@@ -12,7 +12,7 @@ type Arrays = dict[str, np.ndarray]
 _PLACES = np.array([1e5, 1e4, 1e3, 1e2, 1e1, 1, 0], np.float32)  # the last is the separator
 _ZERO = 550_000 + 111_111 * ord("0")
 _STEPS = 440_000
-_AS_PRINTED = ("scores", "df", "standout_odds", "log_odds", "donor_effects")
+_AS_PRINTED = ("scores", "moments", "df", "standout_odds", "log_odds", "donor_effects")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Sizes:
         """(length, columns) of each part of a draw, in order."""
         return {
             "scores": (self.rows, self.factors),
+            "moments": (2, self.factors),
             "coefficients": (self.features, self.effects + self.factors),
             "log_noise": (self.features, 1),
             "log_scale": (self.views, self.factors),

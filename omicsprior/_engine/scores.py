@@ -1,5 +1,6 @@
 """Draws of the samples' scores, which Stan cannot give once it has been handed compressed rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,28 +11,18 @@ from omicsprior._engine.layout import Layout
 from omicsprior._engine.output import Arrays
 from omicsprior._model.problem import Problem
 from omicsprior._posterior.variance import score_rows
-from omicsprior._predict.conditional import score_conditional
 
 
-def sample_scores(
-    problem: Problem, layout: Layout, states: Arrays, rng: np.random.Generator
-) -> Floats:
-    """(draw, kept samples, factors) on the sampler's own scale."""
+def draw_scores(problem: Problem, layout: Layout, chain: Arrays, rng: np.random.Generator) -> None:
+    """Fill the chain's `scores`, given the rest of each draw."""
     samples = score_rows(problem.n_samples)
-    if layout.sample_row is not None:
-        return states["scores"][:, layout.sample_row[samples]]
-
-    # A factor's values lie together in memory, as Stan prints them.
-    scores = np.empty((*states["donor_share"].shape, len(samples)), np.float32)
     for has_view, places, values in layout.kept_values:
-        law = ScoreLaw.given(states, has_view[problem.feature_view])
-        drawn = law.means(problem, samples[places], values).swapaxes(1, 2)
-        for own, root in zip(drawn, np.linalg.cholesky(law.covariance).astype("f4"), strict=True):
-            own += root @ rng.standard_normal(own.shape, np.float32)
-        if len(places) == len(samples):
-            return drawn.swapaxes(1, 2)
-        scores[..., places] = drawn
-    return scores.swapaxes(1, 2)
+        law = ScoreLaw.given(chain, has_view[problem.feature_view])
+        drawn = law.means(problem, samples[places], values).mT
+        root = np.linalg.cholesky(law.covariance).astype(np.float32)
+        drawn += root @ rng.standard_normal(drawn.shape, np.float32)
+        # A slice is copied far faster than the same places one by one.
+        chain["scores"].mT[..., places if len(places) < len(samples) else slice(None)] = drawn
 
 
 @dataclass(frozen=True)
@@ -45,22 +36,27 @@ class ScoreLaw:
     covariance: Floats
 
     @classmethod
-    def given(cls, states: Arrays, observed: Bools) -> Self:
-        """In double precision: near-duplicate features leave the information ill-conditioned."""
-        parts = []
-        for d, share in enumerate(states["donor_share"]):
-            loadings = states["loadings"][d].T.compress(observed, axis=1).astype(np.float64)
-            weight, precision = 1 / states["noise"][d, observed][None], 1 / (1 - share)
-            _, (covariance,) = score_conditional(
-                weight, weight, loadings.T, 0 * precision, np.sqrt(precision)
-            )
-            by_feature = covariance @ (loadings * weight)
-            by_effect = -by_feature @ states["effects"][d, observed]
-            by_value = np.hstack([by_effect, by_feature], dtype=np.float32)
-            by_donor = (states["donor_effects"][d] * precision) @ covariance
-            parts.append((by_value, by_donor.astype(np.float32), covariance))
-        by_value, by_donor, covariance = map(np.array, zip(*parts, strict=True))
-        return cls(by_value.swapaxes(1, 2), by_donor, covariance)
+    def given(cls, chain: Arrays, observed: Bools) -> Self:
+        """In double precision: near-duplicate features leave the information ill-conditioned.
+
+        The prior is on the sampler's scale, `raw_score_mean + raw_score_sd * scores`.
+        """
+        loadings = chain["loadings"].mT.compress(observed, axis=2).astype(np.float64)
+        weighted = loadings / chain["noise"][:, None, observed]
+        sd = chain["raw_score_sd"].astype(np.float64)[:, None]
+        prior_pull = sd / (1 - chain["donor_share"][:, None])
+        covariance = np.linalg.inv(weighted @ loadings.mT + sd * prior_pull * np.eye(sd.shape[2]))
+        by_feature = covariance @ weighted
+        by_effect = -by_feature @ chain["effects"][:, observed]
+        by_effect[..., :1] -= covariance @ (chain["raw_score_mean"][:, None] * prior_pull).mT
+        by_value = np.concatenate([by_effect, by_feature], axis=2, dtype=np.float32)
+        by_donor = (chain["donor_effects"] * prior_pull) @ covariance
+        return cls(by_value.mT, by_donor.astype(np.float32), covariance)
+
+    @classmethod
+    def joined(cls, laws: Sequence[Self]) -> Self:
+        parts = zip(*(vars(law).values() for law in laws), strict=True)
+        return cls(*map(np.concatenate, parts))
 
     def means(self, problem: Problem, samples: Ints, values: Floats) -> Floats:
         """(draw, samples, factors), from the samples' [X Y]."""

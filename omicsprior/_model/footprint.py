@@ -7,7 +7,7 @@ from omicsprior._model.problem import Problem
 
 _LATENT_COPIES = 5
 _KEPT_DRAWS_A_CHAIN = 250
-_COPIES_OF_DRAWS = 3
+_COPIES_OF_DRAWS = 2  # while one round's give way to the next's
 
 
 def chain_bytes(problem: Problem) -> int:
@@ -16,7 +16,7 @@ def chain_bytes(problem: Problem) -> int:
 
 
 def draw_bytes(problem: Problem, chains: int = 4) -> int:
-    """What the draws of one fit need while they are aligned."""
+    """What the draws of one fit need at most."""
     per_factor = problem.n_features + problem.n_pathways + _rows(problem) // 2
     values = problem.n_factors * per_factor + problem.n_features * (problem.design.shape[1] + 1)
     return 4 * chains * _KEPT_DRAWS_A_CHAIN * _COPIES_OF_DRAWS * values

@@ -1,15 +1,16 @@
 """Posterior draws of one fit."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
 
 # The arrays that end in a factor axis, by whether they turn with the factor's sign.
-SIGNED = ("scores", "loadings", "raw_score_mean")
-UNSIGNED = ("scale", "df", "standout_odds", "active", "log_odds", "raw_score_sd", "donor_share")
+_SIGNED = ("scores", "loadings", "raw_score_mean", "donor_effects")
+_UNSIGNED = ("scale", "df", "standout_odds", "active", "log_odds", "raw_score_sd", "donor_share")
+_BATCH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,19 +47,29 @@ class Draws:
     log_density: Floats
     """(chain, draw) how well a draw fits, for comparing the chains of one fit."""
 
-    def relabelled(self, order: Ints, signs: Floats) -> Self:
-        """Factor k becomes `signs[k]` times the old factor `order[k]`, in every draw."""
-        moved = {name: _reordered(getattr(self, name), order) for name in SIGNED + UNSIGNED}
-        for name in SIGNED:
-            moved[name] *= signs.astype(np.float32)
-        return replace(self, **moved)
-
 
 def spaced(count: int, limit: int) -> Ints:
     """At most `limit` evenly spaced positions out of `count`."""
     return np.linspace(0, count - 1, min(count, limit)).round().astype(np.intp)
 
 
-def _reordered(values: np.ndarray, order: Ints) -> np.ndarray:
-    """A copy in which each factor's values still lie together in memory."""
-    return values.swapaxes(2, -1).take(order, axis=2).swapaxes(2, -1)
+def batches(n_draws: int) -> Iterator[slice]:
+    """A few draws at a time, so that working on them needs little memory beside them."""
+    return (slice(start, start + _BATCH) for start in range(0, n_draws, _BATCH))
+
+
+def relabel(chain: Mapping[str, np.ndarray], order: Ints, signs: Floats) -> None:
+    """In place, draw d's factor k becomes `signs[d, k]` times its old factor `order[d, k]`."""
+    draw = np.arange(len(order))[:, None]
+    for name in chain.keys() & {*_SIGNED, *_UNSIGNED}:
+        values = np.atleast_3d(np.moveaxis(chain[name], -1, 1))
+        for some in batches(len(order)):
+            moved = values[draw[some], order[some]]
+            if name in _SIGNED:
+                moved *= signs[some, :, None].astype(np.float32)
+            values[some] = moved
+
+
+def indexed(arrays: Mapping[str, np.ndarray], index: int | slice) -> dict[str, np.ndarray]:
+    """Views of every array along its first axis: one of the chains, or some of a chain's draws."""
+    return {name: values[index] for name, values in arrays.items()}

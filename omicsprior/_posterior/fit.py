@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from omicsprior._arrays import Bools, Floats, Ints
-from omicsprior._posterior.draws import Draws
+from omicsprior._posterior.draws import Draws, indexed, relabel
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,16 +52,13 @@ class Fit:
         none = np.zeros_like(self.convergence.converged)
         return replace(self, convergence=replace(self.convergence, converged=none), diverged=True)
 
-    def relabelled(self, order: Ints, signs: Floats) -> Self:
+    def relabel(self, order: Ints, signs: Floats) -> None:
         """Factor k becomes `signs[k]` times the old factor `order[k]`."""
-        diagnostics = {
-            part.name: getattr(self.convergence, part.name)[..., order]
-            for part in fields(Convergence)
-        }
-        return replace(
-            self,
-            draws=self.draws.relabelled(order, signs),
-            convergence=Convergence(**diagnostics),
-            score_mean=self.score_mean[:, order] * signs,
-            score_sd=self.score_sd[:, order],
-        )
+        n_chains, n_draws = self.draws.log_density.shape
+        labels = np.tile(order, (n_draws, 1)), np.tile(signs, (n_draws, 1))
+        for c in range(n_chains):
+            relabel(indexed(vars(self.draws), c), *labels)
+        diagnostics = (getattr(self.convergence, part.name) for part in fields(Convergence))
+        for values in (*diagnostics, self.score_mean, self.score_sd):
+            values[:] = values[..., order]
+        self.score_mean[:] *= signs

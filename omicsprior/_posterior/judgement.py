@@ -41,13 +41,13 @@ def judge(
     )
 
 
-def likely_pathways_have_mixed(draws: Draws) -> bool:
+def likely_pathways_have_mixed(active: Bools) -> bool:
     """Whether every indicator that a claim could rest on meets the limits itself.
 
     A short run can miss the long spells in which a slow indicator is off, and then overrates both
     its probability and its ESS. So one that only just makes a claim needs twice the ESS.
     """
-    likely = draws.active[:, :, draws.active.mean(axis=(0, 1)) > 0.5]
+    likely = active[:, :, active.mean(axis=(0, 1)) > 0.5]
     rhat, ess = rhat_and_ess(likely.astype(np.float32))
     needed = MIN_ESS * (1 + (np.digitize(likely.mean(axis=(0, 1)), _BARELY_CLAIMED) == 1))
     return bool(((rhat <= MAX_RHAT) & (ess >= needed)).all())

@@ -6,22 +6,16 @@ from omicsprior._arrays import Floats
 
 
 def score_conditional(
-    weight: Floats, weighted: Floats, loadings: Floats, raw_mean: Floats, raw_sd: Floats
+    weight: Floats, pull: Floats, loadings: Floats, raw_mean: Floats, raw_sd: Floats
 ) -> tuple[Floats, Floats]:
     """Mean (samples, factors) and covariance (samples or 1, factors, factors) of the scores.
 
-    Cell (j, i) says that `scores[j] @ loadings[i]` is `weighted / weight`, with precision `weight`.
-    For a Gaussian cell these are (y - effects) / noise and 1 / noise; for a missing one, zeros.
-    `weight` has a single row if all samples share it. The prior is N(0, 1) for
-    `raw_mean + raw_sd * scores`, so the answer is on the scale of an aligned draw.
+    Cell (j, i) says that `scores[j] @ loadings[i]` is some value, with precision `weight`. For a
+    Gaussian cell these are y - effects and 1 / noise; a missing one has no weight. `pull` is
+    `(weight * value) @ loadings`. The prior is N(0, 1) for `raw_mean + raw_sd * scores`, so the
+    answer is on the scale of an aligned draw.
+    `weight` has a single row if all samples share it.
     """
-    return score_conditional_from_pull(weight, weighted @ loadings, loadings, raw_mean, raw_sd)
-
-
-def score_conditional_from_pull(
-    weight: Floats, pull: Floats, loadings: Floats, raw_mean: Floats, raw_sd: Floats
-) -> tuple[Floats, Floats]:
-    """The same from `pull = weighted @ loadings`, for callers that have a faster way to it."""
     if len(weight) == 1:
         information = ((loadings.T * weight) @ loadings)[None]
     else:

@@ -13,7 +13,7 @@ import numpy as np
 from omicsprior._arrays import Floats, Ints
 from omicsprior._model.problem import View
 from omicsprior._posterior.draws import Draws
-from omicsprior._predict.conditional import score_conditional_from_pull, signal_variance
+from omicsprior._predict.conditional import score_conditional, signal_variance
 from omicsprior._predict.tilted import binary_moments, count_moments
 
 _TILTED = {"binary": binary_moments, "counts": count_moments}
@@ -98,7 +98,7 @@ class Evidence:
             pull = self.value @ weighted - self.design @ (draw.effects.T @ weighted)
         else:
             pull = ((self.value - self.design @ draw.effects.T) * weight) @ draw.loadings
-        return score_conditional_from_pull(
+        return score_conditional(
             weight, pull, draw.loadings, draw.raw_score_mean, draw.raw_score_sd
         )
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from omicsprior._arrays import Ints
 from omicsprior._posterior.draws import Draws, spaced
 from omicsprior._posterior.fit import Fit
 
@@ -24,13 +25,16 @@ def draw_matrices(fit: Fit, max_megabytes: float) -> dict[str, NDArray[Any]]:
     size = sum(values.nbytes for values in parts.values())
     kept = spaced(length, max(_MIN_PER_CHAIN, int(length * min(1, max_megabytes * 1e6 / size))))
     matrices = {
-        f"draws_{name}": values[:, kept].reshape(len(values) * len(kept), -1)
-        for name, values in parts.items()
-        if values.size
+        f"draws_{name}": _as_rows(values, kept) for name, values in parts.items() if values.size
     }
     if "draws_active" in matrices:
         matrices["draws_active"] = matrices["draws_active"].astype(np.int8)
     return matrices | {"score_rows": fit.score_rows.astype(np.int32)[:, None]}
+
+
+def _as_rows(values: NDArray[Any], kept: Ints) -> NDArray[Any]:
+    rows = np.array([chain[draw] for chain in values for draw in kept])
+    return rows.reshape(len(rows), -1)
 
 
 def read_draws(arrays: Mapping[str, Any], n_chains: int, n_factors: int) -> Draws:

@@ -29,8 +29,8 @@ def match_factors(
 
 def align_fit(
     fit: Fit, prior: PriorArrays, reference_loadings: Floats, reference_prior: PriorArrays
-) -> tuple[Fit, PriorArrays]:
-    """The relabelled fit, and its prior with the inclusion columns moved along.
+) -> PriorArrays:
+    """Relabel the fit, and return its prior with the inclusion columns moved along.
 
     Where both priors tell the same factors apart, those factors keep their places.
     """
@@ -39,7 +39,8 @@ def align_fit(
     ]
     shared_class = prior.factor_class if np.array_equal(*groupings) else None
     order, signs = match_factors(reference_loadings, _mean_loadings(fit), shared_class)
-    return fit.relabelled(order, signs), replace(prior, inclusion=prior.inclusion[:, order])
+    fit.relabel(order, signs)
+    return replace(prior, inclusion=prior.inclusion[:, order])
 
 
 def _mean_loadings(fit: Fit) -> Floats:

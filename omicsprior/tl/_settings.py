@@ -61,7 +61,7 @@ def aligned_fits(analysis: Analysis, settings: Sequence[Setting]) -> Iterator[tu
     wanted = {s.name: s.prior for s in settings if s.role != SAME_AS_REFERENCE}
     for name, fit in analysis.sample(wanted) if wanted else ():
         if name != REFERENCE:
-            fit, analysis.priors[name] = align_fit(
+            analysis.priors[name] = align_fit(
                 fit,
                 analysis.priors[name],
                 analysis.summaries[REFERENCE].loadings.mean,

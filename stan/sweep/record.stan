@@ -20,6 +20,12 @@ for (k in 1 : (n_donors > 0) * n_factors) {
   vector[n_donors] own = score_sums[ : , k];
   donor_effects[ : , k] = donor_effects_rng(donor_share[k], own, donor_size);
 }
+// The scores' mean and standard deviation over all samples, which compressed rows stand for.
+matrix[2, n_factors] moments;
+for (k in 1 : n_factors) {
+  moments[1, k] = dot_product(design[ : , 1], scores[ : , k]) / n_samples;
+  moments[2, k] = sqrt(dot_self(scores[ : , k]) / n_samples - square(moments[1, k]));
+}
 vector[n_features] log_noise = log(noise);
 vector[1] tuned = [step_size]';
 if (with_scores) {
@@ -27,6 +33,7 @@ if (with_scores) {
 } else {
   print("@");
 }
+print_columns(moments);
 print_columns(coefficients);
 print_column(log_noise);
 print_columns(log_tau);

@@ -65,6 +65,15 @@ def test_a_fit_finds_the_factors_and_their_pathways(n_samples, holes):
     )
 
 
+def test_data_too_large_for_the_cache_give_the_true_fitted_values():
+    """Above 1.2 million cells, the products with the data take another path."""
+    problem, prior, truth = clear_study(n_samples=500, width=2500)
+    draws = fit(problem, prior, max_sweeps=90).draws
+    fitted = draws.scores.mean(axis=(0, 1)) @ draws.loadings.mean(axis=(0, 1)).T
+    signal = (truth.scores - truth.scores.mean(axis=0)) @ truth.loadings.T
+    assert np.square(fitted - signal).mean() < 0.05 * signal.var()
+
+
 def test_factors_go_to_the_places_that_their_priors_name():
     problem, prior, truth = clear_study()
     for order in ([0, 1], [1, 0]):

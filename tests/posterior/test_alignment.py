@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from omicsprior._posterior.alignment import align, standard_labels
+from omicsprior._posterior.alignment import align, standard_labels, standardise
+from omicsprior._posterior.draws import Draws, indexed
 from omicsprior._posterior.judgement import judge
 from omicsprior._posterior.variance import variance_explained
 from tests.simulate import blank_problem
@@ -39,6 +40,14 @@ def scrambled_chain(scores, loadings, rng, *, permute=True):
     }
 
 
+def aligned(chains, factor_class):
+    arrays = {name: np.array([chain[name] for chain in chains]) for name in chains[0]}
+    for c in range(len(chains)):
+        standardise(indexed(arrays, c))
+    align(arrays, factor_class)
+    return Draws(**arrays)
+
+
 def solution(rng):
     return rng.normal(size=(N, K)), rng.normal(size=(P, K))
 
@@ -49,7 +58,7 @@ def test_alignment_undoes_the_scrambling_and_keeps_the_fit(seed):
     rng = np.random.default_rng(seed)
     scores, loadings = solution(rng)
     chains = [scrambled_chain(scores, loadings, rng) for _ in range(4)]
-    draws, _ = align(chains, np.zeros(K, int))
+    draws = aligned(chains, np.zeros(K, int))
     assert draws.loadings.std(axis=(0, 1)).max() < 0.12
     assert draws.scores.std(axis=2) == pytest.approx(1, abs=1e-4)
     assert draws.scores.mean(axis=2) == pytest.approx(0, abs=1e-4)
@@ -67,7 +76,7 @@ def test_factors_with_different_priors_keep_their_places():
         scrambled_chain(scores[:, o], loadings[:, o], rng, permute=False)
         for o in (range(K), swapped)
     ]
-    draws, _ = align(chains, np.arange(K))
+    draws = aligned(chains, np.arange(K))
     assert (judge(draws, [slice(0, P)]).rhat > 1.5).tolist() == [True, True, False]
     order, _ = standard_labels(loadings, np.array([1.0, 2.0, 3.0]), np.array([0, 1, 0]))
     assert order.tolist() == [2, 1, 0]
@@ -78,7 +87,7 @@ def test_a_rival_mode_is_marked_on_its_own_factor():
     scores, loadings = solution(rng)
     rival = np.column_stack([loadings[:, :2], rng.normal(size=P)])
     chains = [scrambled_chain(scores, each, rng) for each in (loadings, rival, loadings, loadings)]
-    convergence = judge(align(chains, np.zeros(K, int))[0], [slice(0, P)])
+    convergence = judge(aligned(chains, np.zeros(K, int)), [slice(0, P)])
     assert convergence.converged.sum() == 2
     assert convergence.mode[:, ~convergence.converged].ravel().tolist() == [0, 1, 0, 0]
 
@@ -88,7 +97,7 @@ def test_chains_that_disagree_on_a_pathway_have_not_converged():
     scores, loadings = solution(rng)
     chains = [scrambled_chain(scores, loadings, rng) for _ in range(4)]
     chains[0]["log_odds"][chains[0]["log_odds"] == 1] = -1
-    assert judge(align(chains, np.zeros(K, int))[0], [slice(0, P)]).converged.sum() == 2
+    assert judge(aligned(chains, np.zeros(K, int)), [slice(0, P)]).converged.sum() == 2
 
 
 def test_shares_of_correlated_factors_add_up_and_skip_an_absent_factor():
@@ -96,7 +105,7 @@ def test_shares_of_correlated_factors_add_up_and_skip_an_absent_factor():
     scores, loadings = solution(rng)
     scores[:, 1] += scores[:, 0]
     loadings[:20, 1] = 0
-    draws, _ = align([scrambled_chain(scores, loadings, rng) for _ in range(2)], np.zeros(K, int))
+    draws = aligned([scrambled_chain(scores, loadings, rng) for _ in range(2)], np.zeros(K, int))
     shares = variance_explained(blank_problem(N, (20, 20), K), draws).mean(axis=(0, 1))
     signal = (scores @ loadings[:20].T).var(axis=0).sum()
     assert shares[0].sum() == pytest.approx(signal / (signal + 20), abs=0.01)

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -15,4 +13,4 @@ def test_an_indicator_that_only_just_makes_a_claim_needs_a_larger_ess(share, spe
     rng = np.random.default_rng(0)
     half = np.arange(120 // spell) < share * (120 // spell) - 0.5
     active = np.array([np.tile(rng.permutation(half), 2).repeat(spell) for _ in range(4)])
-    assert likely_pathways_have_mixed(SimpleNamespace(active=active[..., None, None])) == mixed
+    assert likely_pathways_have_mixed(active[..., None, None]) == mixed

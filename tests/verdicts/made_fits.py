@@ -91,8 +91,9 @@ def made_case(seed, *, reference=None, thresholds=None, technical=None, **others
     for name, given in others.items():
         made = dict(given)
         prior, implausible = made.pop("prior", Prior()), made.pop("implausible", "")
-        fit = made_fit(rng, **made).relabelled(np.array([1, 0]), np.array([-1.0, 1.0]))
-        fit, own = align_fit(fit, resolve(prior, PROBLEM), first.loadings.mean, arrays)
+        fit = made_fit(rng, **made)
+        fit.relabel(np.array([1, 0]), np.array([-1.0, 1.0]))
+        own = align_fit(fit, resolve(prior, PROBLEM), first.loadings.mean, arrays)
         summaries[name] = summarise(PROBLEM, own, fit, reference=first)
         settings.append(Setting(name, prior, "planned", removed_pathways(own), implausible))
     rules = thresholds or Thresholds()

@@ -1,5 +1,6 @@
 """The data beside replicates drawn from the fitted model: covariance, and what is left over."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from omicsprior._arrays import Floats, Ints
-from omicsprior._model.problem import Problem, View
+from omicsprior._model.problem import Problem
 from omicsprior._posterior.draws import spaced
 from omicsprior._posterior.fit import Fit
 from omicsprior._summaries.chains import joint_chains
@@ -31,8 +32,8 @@ class Replicator:
     fit: Fit
     rng: np.random.Generator
 
-    def compare(self, view: int, columns: Ints) -> tuple[Floats, Floats]:
-        """The observed values, and (replicates, samples, features)."""
+    def compare(self, view: int, columns: Ints) -> tuple[Floats, Iterator[Floats]]:
+        """The observed values, and the replicates one at a time."""
         own, draws = self.problem.views[view], self.fit.draws
         chosen = spaced(len(self.fit.score_rows), _MAX_SAMPLES)
         samples = self.fit.score_rows[chosen]
@@ -44,29 +45,31 @@ class Replicator:
         log_size = np.zeros((len(samples), 1))
         log_size[present, 0] = own.log_size[view_rows]
 
+        center, size = own.center[columns], np.exp(log_size - own.log_size.mean())
+        if own.likelihood == "gaussian":
+            observed = (observed - center) / own.spread[columns]
+        elif own.likelihood == "counts":
+            observed = np.log1p(observed / size)
+
+        features = self.problem.view_slices[view].start + columns
+        design = self.problem.design[samples].astype(np.float32)
+        holes = np.where(np.isnan(observed), np.float32(np.nan), 0)
+
+        def replicate(at: tuple[int, int]) -> Floats:
+            latent: Floats = self.rng.standard_normal(observed.shape, np.float32)
+            latent *= np.sqrt(draws.noise[at][features])
+            latent += draws.scores[at][chosen] @ draws.loadings[at][features].T
+            latent += design @ draws.effects[at][features].T
+            if own.likelihood == "binary":
+                latent = (latent + center > 0).astype(np.float32)
+            elif own.likelihood == "counts":
+                rate = np.exp(np.minimum(log_size + center + latent, 30))
+                latent = np.log1p(self.rng.poisson(rate) / size)
+            return latent + holes
+
         chains, length = joint_chains(self.fit.convergence.mode), draws.noise.shape[1]
         chain, draw = np.divmod(spaced(len(chains) * length, _N_REPLICATES), length)
-        at = (chains[chain, None], draw[:, None])
-        features = self.problem.view_slices[view].start + columns
-        latent = draws.scores[*at, chosen] @ draws.loadings[*at, features].mT
-        latent += self.problem.design[samples].astype(np.float32) @ draws.effects[*at, features].mT
-        noise = self.rng.standard_normal(latent.shape, np.float32)
-        latent += noise * np.sqrt(draws.noise[*at, features])[:, None]
-        observed, replicates = self._on_one_scale(own, columns, observed, latent, log_size)
-        replicates[:, np.isnan(observed)] = np.nan
-        return observed, replicates
-
-    def _on_one_scale(
-        self, view: View, columns: Ints, observed: Floats, latent: Floats, log_size: Floats
-    ) -> tuple[Floats, Floats]:
-        center = view.center[columns]
-        if view.likelihood == "gaussian":
-            return (observed - center) / view.spread[columns], latent
-        if view.likelihood == "binary":
-            return observed, (latent + center > 0).astype(np.float32)
-        counts = self.rng.poisson(np.exp(np.minimum(log_size + center + latent, 30)))
-        size = np.exp(log_size - view.log_size.mean())
-        return np.log1p(observed / size), np.log1p(counts / size)
+        return observed, map(replicate, zip(chains[chain], draw, strict=True))
 
 
 def covariance_table(replicator: Replicator, summary: Summary, labels: Labels) -> pd.DataFrame:
@@ -80,7 +83,8 @@ def covariance_table(replicator: Replicator, summary: Summary, labels: Labels) -
         for v, part in enumerate(problem.view_slices)
     ]
     observed = _correlation(np.concatenate([part[0] for part in parts], -1))
-    fitted = _correlation(np.concatenate([part[1] for part in parts], -1))
+    replicates = zip(*(part[1] for part in parts), strict=True)
+    fitted = np.array([_correlation(np.hstack(views)) for views in replicates])
     usable = np.isfinite(fitted)
     mean = np.where(usable, fitted, 0).sum(0) / np.maximum(usable.sum(0), 1)
     first, second = np.nonzero(np.triu(np.isfinite(observed) & usable.any(0), 1))
@@ -114,7 +118,7 @@ def residuals_table(replicator: Replicator, labels: Labels) -> pd.DataFrame:
             v, spaced(len(view.features), _N_RESIDUAL_FEATURES)
         )
         present = np.isfinite(observed).any(1)
-        observed, expected = observed[present], replicates.mean(0)[present]
+        observed, expected = observed[present], _mean(replicates)[present]
         centred = pd.DataFrame(observed).pipe(lambda table: table - table.mean())
         sd = centred.std(ddof=0).to_numpy()
         weight = np.divide(1, sd, out=np.zeros_like(sd), where=sd > 1e-9)
@@ -124,6 +128,14 @@ def residuals_table(replicator: Replicator, labels: Labels) -> pd.DataFrame:
         shares.append([_top_eigenvalue(residual) / total, _top_eigenvalue(shuffled) / total])
     leftover, noise = np.transpose(shares)
     return labels.views.assign(leftover_share=leftover, noise_share=noise)
+
+
+def _mean(replicates: Iterator[Floats]) -> Floats:
+    total, count = next(replicates), 1
+    for replicate in replicates:
+        total += replicate
+        count += 1
+    return total / count
 
 
 def _top_eigenvalue(matrix: Floats) -> float:
