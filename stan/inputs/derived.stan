@@ -9,6 +9,19 @@ for (v in 1 : n_views) {
   }
 }
 
+// Runs of one view's features that fit the cache.
+int tile_height = min(192, n_features);
+int n_tiles = 0;
+for (v in 1 : n_views) {
+  n_tiles += (view_start[v + 1] - view_start[v] + tile_height - 1) %/% tile_height;
+}
+array[n_tiles] int tile_view;
+array[n_tiles + 1] int tile_start = rep_array(1, n_tiles + 1);
+for (t in 1 : n_tiles) {
+  tile_view[t] = feature_view[tile_start[t]];
+  tile_start[t + 1] = min(tile_start[t] + tile_height, view_start[tile_view[t] + 1]);
+}
+
 array[n_patterns] int pattern_samples;
 array[n_views] int view_samples = rep_array(0, n_views);
 array[n_views, n_rows] int row_has_view;

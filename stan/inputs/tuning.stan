@@ -2,6 +2,7 @@
 real<lower=-1, upper=1> score_relaxation;
 vector<lower=-1, upper=1>[n_views] loading_relaxation;
 int<lower=0> n_leapfrog;
+real<lower=0> tether;     // how far one mixing move can take log(tau)
 int<lower=1> n_repeats;   // of the steps that cost little beside a latent layer
 real<lower=0, upper=1> probit_share;  // how often a binary view's regressions and rescalings run
 real<lower=0, upper=1> stretch_share; // and its stretches

@@ -1,21 +1,5 @@
 // Each column of coefficients in turn, with its indicators, tails and scales; then the noise.
 array[n_views] matrix[n_columns, n_columns] grams = view_grams(predictors, pattern_start, pattern_has_view);
-matrix[n_features, n_columns] products; // B = Y'[X F]
-{
-  matrix[n_rows, n_factors] scores = predictors[ : , first_factor : n_columns];
-  matrix[n_direct, n_factors] by_score = panel_cross(direct, scores, panel_start, panel_top, panel_bottom);
-  matrix[n_latent, n_columns] by_latent = panel_cross(latent, predictors, latent_panel_start,
-                                                      latent_panel_top, latent_panel_bottom);
-  for (k in 1 : n_columns) {
-    for (c in 1 : n_direct) {
-      products[direct_feature[c], k] = k <= n_effects ? direct_by_design[c, k] : by_score[c, k - n_effects];
-    }
-    for (c in 1 : n_latent) {
-      products[latent_feature[c], k] = by_latent[c, k];
-    }
-  }
-}
-
 vector[n_features] relaxation = by_feature(loading_relaxation, view_start);
 int renewed = index_rng(n_factors);
 for (column in 1 : n_columns) {

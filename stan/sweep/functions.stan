@@ -12,6 +12,8 @@
 #include updates/count_regression.stan
 #include updates/count_noise.stan
 #include updates/donors.stan
+#include updates/mixing_energy.stan
+#include updates/mixing_mass.stan
 #include updates/mixing.stan
 #include updates/effect_shear.stan
 #include updates/standouts.stan

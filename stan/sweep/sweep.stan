@@ -15,9 +15,10 @@ if (n_counted > 0) {
 {
 #include sweep/scores.stan
 }
+#include sweep/products.stan
 for (cheap in 1 : n_repeats) {
   if (settled) {
-#include sweep/invariant_moves.stan
+#include sweep/ridge_moves.stan
   }
   {
 #include sweep/columns.stan

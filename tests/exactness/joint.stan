@@ -40,6 +40,7 @@ generated quantities {
       }
 #include sweep/observed.stan
       if (cycle > 0 && hold_scores) {
+#include sweep/products.stan
 #include sweep/columns.stan
       }
       for (sweep in 1 : ((cycle > 0 && !hold_scores) * n_sweeps)) {

@@ -35,6 +35,12 @@ SCENARIOS = {
         {"absent": {0: [0, 1]}},
         _SPARSE | {"chance": np.linspace(0.2, 1, _ENTRIES), "gain": 8.0, "inclusion": 0.5},
     ),
+    # Loadings that follow the scores only in part, and differently in the two views.
+    "mixing alone": (
+        {"n_samples": 8, "widths": (12, 8), "n_factors": 4},
+        {"learn_scale": False, "scale": [0.1, 0.2]},
+    ),
+    "mixing with tau": ({"n_factors": 3}, {"scale": 0.3}),
     "fixed scale": ({"n_factors": 3}, {"learn_scale": False, "scale": [0.3, 0.6]}),
     "literal": (
         {},
@@ -106,9 +112,12 @@ USUAL_TUNING = {
 }
 # One move can hide the errors of another that does the same work, so some scenarios leave it out.
 _NO_FLIPS = {"scan_period": 1000, "n_watched": 0, "n_sticky": 0}
+_SLOW_GIBBS = {"loading_relaxation": [0.99] * 2, "score_relaxation": 0.99}
 TUNING = {
     "rare scans": {"scan_period": 4, "n_repeats": 2, "n_watched": 3},
     "three views with gaps": {"loading_relaxation": [0.99] * 3},
+    "mixing alone": _SLOW_GIBBS,
+    "mixing with tau": _SLOW_GIBBS | {"tether": 1.0},
     "swaps alone": _NO_FLIPS,
     "splits alone": _NO_FLIPS | {"n_watched": 1},
     "sticky flips alone": _NO_FLIPS | {"n_sticky": len(SETS)},
@@ -119,9 +128,11 @@ TUNING = {
     **{name: {"sparse_share": 0.7} for name in SCENARIOS if name.startswith("sparse")},
 }
 
-# A whole fit does its own tuning, so to it these repeat "default" or "binary".
+# A whole fit does its own tuning, so to it these repeat other scenarios.
 _REPEATS = (
     "rare scans",
+    "mixing alone",
+    "mixing with tau",
     "binary, stretches alone",
     "binary, mirrors alone",
     "binary, moves and mirrors",
