@@ -13,17 +13,20 @@ import psutil
 from watching import watch
 
 import omicsprior as op
-from omicsprior._engine import cmdstan
+from omicsprior._engine import cmdstan, kept
+from omicsprior._engine.start import Search
 
 
 @dataclass
 class OwnRun:
     seconds: float
     python_cpu: float
-    """CPU seconds of the calling process, the next two included."""
+    """CPU seconds of the calling process, the next three included."""
     input_cpu: float
     """Until the first search: checking the input, matching the pathways and encoding the data."""
     search_cpu: float
+    scores_cpu: float
+    """Drawing the scores of compressed samples, which Stan draws in any other study."""
     stan_cpu: float
     start_gib: float
     """Memory before the call: the libraries and the data."""
@@ -66,25 +69,26 @@ def run_own(call, data, options):
         return OwnRun(**pickle.loads(target.read_bytes()), peak_gib=watched.peak_gib())
 
 
-def clock_searches():
-    """A list that gets each search's start and end in CPU time. Exact for one fit alone."""
-    from omicsprior._engine.start import Search
+def clocked(owner, name, clock):
+    """A list that gets the start and end of each call of the owner's function."""
+    spent, function = [], getattr(owner, name)
 
-    spent, search = [], Search.run
+    def timed(*arguments):
+        start = clock()
+        result = function(*arguments)
+        spent.append((start, clock()))
+        return result
 
-    def timed(self):
-        start = time.process_time()
-        states = search(self)
-        spent.append((start, time.process_time()))
-        return states
-
-    Search.run = timed
+    setattr(owner, name, timed)
     return spent
 
 
 def measure(call, saved, options):
     data = mudata.read(saved)
-    function, searches, process = getattr(op.tl, call), clock_searches(), psutil.Process()
+    function, process = getattr(op.tl, call), psutil.Process()
+    # A search has threads of its own, so its time is exact only for one fit alone.
+    searches = clocked(Search, "run", time.process_time)
+    score_draws = clocked(kept, "draw_scores", time.thread_time)
     start_gib = process.memory_info().rss / 2**30
     before, start, cpu_start = process.cpu_times(), time.perf_counter(), time.process_time()
     function(data, progress=False, **options)
@@ -95,6 +99,7 @@ def measure(call, saved, options):
         "python_cpu": user + system,
         "input_cpu": searches[0][0] - cpu_start,
         "search_cpu": sum(end - begin for begin, end in searches),
+        "scores_cpu": sum(end - begin for begin, end in score_draws),
         "stan_cpu": children_user + children_system,
         "start_gib": start_gib,
         "diagnostics": op.get.table(data, "diagnostics"),

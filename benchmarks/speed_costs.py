@@ -37,8 +37,11 @@ def python_share(bench):
             "Stan": run.stan_cpu,
             "preparing the input": run.input_cpu,
             "the search for modes": run.search_cpu,
-            "reading, aligning and summarising": run.python_cpu - run.input_cpu - run.search_cpu,
+            "drawing compressed samples' scores": run.scores_cpu,
         }
+        parts["reading, aligning and summarising"] = (
+            run.stan_cpu + run.python_cpu - sum(parts.values())
+        )
         total = sum(parts.values())
         shares = ", ".join(f"{part} {seconds / total:.0%}" for part, seconds in parts.items())
         print(f"  => of {total:.1f} CPU s: {shares}")
