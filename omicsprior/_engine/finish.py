@@ -22,6 +22,7 @@ def finished_fit(
     sweeps: int,
     mode_confirmed: bool,
 ) -> Fit:
+    """It takes over the arrays that it is given, and renumbers their factors in place."""
     fit = Fit(
         draws,
         convergence,

@@ -81,7 +81,7 @@ class Kept:
             self._write(states, indexed(places, some), rng)
 
     def draws(self) -> Draws:
-        """They share these arrays' memory."""
+        """Nothing is copied, except a large study's subset of the scores."""
         arrays = {part.name: self.arrays[part.name] for part in fields(Draws)}
         rows = score_rows(self.target.problem.n_samples)
         if arrays["scores"].shape[2] > len(rows):

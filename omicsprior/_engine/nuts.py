@@ -97,8 +97,7 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         return variables
 
     runs = workers.side_by_side(run, range(sampling.chains))
-    chains = [_standardised(target, variables) for variables in runs]
-    arrays = {name: np.array([chain[name] for chain in chains]) for name in chains[0]}
+    arrays = _stacked([_standardised(target, variables) for variables in runs])
     align(arrays, prior.factor_class)
     draws = Draws(**arrays)
     convergence = judge(draws, problem.view_slices)
@@ -115,6 +114,10 @@ def fit_by_nuts(target: Target, name: str, sampling: Sampling, workers: Workers)
         bool(starts[0]["confirmed"]),
     )
     return fit.as_diverged() if divergent > _MAX_DIVERGENT else fit
+
+
+def _stacked(chains: list[Arrays]) -> Arrays:
+    return {name: np.array([chain[name] for chain in chains]) for name in chains[0]}
 
 
 def _standardised(target: Target, variables: Arrays) -> Arrays:

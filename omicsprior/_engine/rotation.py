@@ -30,7 +30,10 @@ def is_rotation_invariant(problem: Problem, prior: PriorArrays) -> bool:
 
 
 def oriented(problem: Problem, prior: PriorArrays, fit: Fit, target: Floats | None = None) -> Fit:
-    """Turn all draws to each other, then as one to the loadings `target` or to principal axes."""
+    """Turn all draws to each other, then as one to the loadings `target` or to principal axes.
+
+    This uses up `fit`: some of its arrays are renumbered in place.
+    """
     if not is_rotation_invariant(problem, prior):
         return fit
     raw = fit.draws.loadings / fit.draws.raw_score_sd[:, :, None]

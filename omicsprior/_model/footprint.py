@@ -17,7 +17,7 @@ def chain_bytes(problem: Problem) -> int:
 
 def draw_bytes(problem: Problem, chains: int = 4) -> int:
     """What the draws of one fit need at most."""
-    per_factor = problem.n_features + problem.n_pathways + _rows(problem) // 2
+    per_factor = problem.n_features + problem.n_pathways + _rows(problem)
     values = problem.n_factors * per_factor + problem.n_features * (problem.design.shape[1] + 1)
     return 4 * chains * _KEPT_DRAWS_A_CHAIN * _COPIES_OF_DRAWS * values
 

@@ -53,7 +53,7 @@ class Fit:
         return replace(self, convergence=replace(self.convergence, converged=none), diverged=True)
 
     def relabel(self, order: Ints, signs: Floats) -> None:
-        """Factor k becomes `signs[k]` times the old factor `order[k]`."""
+        """In place, factor k becomes `signs[k]` times the old factor `order[k]`."""
         n_chains, n_draws = self.draws.log_density.shape
         labels = np.tile(order, (n_draws, 1)), np.tile(signs, (n_draws, 1))
         for c in range(n_chains):

@@ -3,8 +3,8 @@
 //   F <- F T^-T,   view v's Lambda <- Lambda T_v,   and a learned tau moves too
 //
 // With every T_v = T the fitted values would not change. mixing_mass.stan says why they differ, and
-// mixing_energy.stan has the densities. The Jacobian is prod_v |det T_v|^features / |det T|^samples.
-// The steps are in sweep/mixing/.
+// mixing_energy.stan has the densities. With p_v features in view v and n samples, the Jacobian is
+// prod_v |det T_v|^p_v / |det T|^n. The steps are in sweep/mixing/.
 
 // x times the Cayley map of 2 * half. It stands in for exp: reversing the velocity inverts it exactly.
 matrix drifted(matrix x, matrix half) {
@@ -41,10 +41,11 @@ matrix view_slope(matrix by_prior, matrix by_data, vector tau, matrix own, matri
   return slope;
 }
 
-// The energy of log(tau) apart from its loadings' sizes, and its slope. The mass must not depend on
-// anything that moves. So it is made from an anchor, drawn around log(tau), which then tethers it.
-tuple(real, real) tau_terms(real tau, real prior_scale, int n_features, real anchor, real tether) {
+// The energy of log(tau), and its slope: p loadings' normalising constants, less the log's Jacobian, and
+// tau's prior. The mass must not depend on anything that moves. So it is made from an anchor, drawn
+// around log(tau), which then tethers it.
+tuple(real, real) tau_terms(real tau, real prior_scale, int p, real anchor, real tether) {
   real pressed = square(tau / prior_scale);
   real strayed = log(tau / anchor) / tether;
-  return ((n_features - 1) * log(tau) + 0.5 * (pressed + square(strayed)), n_features - 1 + pressed + strayed / tether);
+  return ((p - 1) * log(tau) + 0.5 * (pressed + square(strayed)), p - 1 + pressed + strayed / tether);
 }

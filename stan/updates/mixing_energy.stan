@@ -8,7 +8,8 @@ real loadings_energy(vector loadings, vector precision, real df) {
 }
 
 // The loadings come in tiles that fit the cache, each from one view and padded with zeros. `spread` is
-// their squared prior scale over tau^2, times df under t tails. `T` has each view's, with columns over tau.
+// their squared prior scale over tau^2, times df under t tails.
+// `T[v]` is T_v with column k divided by tau_vk.
 real tiles_energy(array[] matrix tiles, array[] matrix spread, array[] int view, array[] vector df,
                   array[] matrix T) {
   int K = size(df);
@@ -28,6 +29,7 @@ real tiles_energy(array[] matrix tiles, array[] matrix spread, array[] int view,
   return total;
 }
 
+// That energy's slope in each `T[v]`.
 array[] matrix tiles_slopes(array[] matrix tiles, array[] matrix spread, array[] int view, array[] vector df,
                             array[] matrix T) {
   int K = size(df);

@@ -1,5 +1,5 @@
 // How far each view's loadings follow the scores in mixing.stan, and the mass that then suits the move.
-// Both come from the energy's expected curvature, so they affect only speed.
+// Both come from the energy's expected curvature. They must depend on nothing that the move changes.
 //
 // That curvature couples P[l, k] only with P[k, l]. For such a pair, with M the prior's curvature in a view
 // and L the data's, loadings that move by x while the scores move by P cost x'Mx + (x - P)'L(x - P). That
@@ -17,10 +17,11 @@ real mean_square(real df, real most) {
   return df > 0 ? fmax(df / 2 * expm1(power * log1p(most)) / power, (df + 3) / (df + 1) * (1 + 1 / (df + 2))) : 1;
 }
 
-// For one view, (own, other, mass, coupling), all zero on the diagonal. The loadings move by
-// own .* P + other .* P'. A pair's mass has `mass` on its diagonal and `coupling` beside it.
-// `relative` is each squared prior scale over tau^2, and `largest` bounds the squared loadings.
-array[] matrix view_following(matrix relative, vector noise, vector tau, vector df, real largest, int n_samples) {
+// For one view, (own, other, mass, coupling), each zero where l = k. The loadings move by
+// own .* P + other .* P' + diag(P). A pair's 2 x 2 mass is [mass[l, k], coupling; coupling, mass[k, l]].
+// `relative` is each squared prior scale over tau^2, `anchor` stands in for tau, and `largest` bounds the
+// squared loadings.
+array[] matrix view_following(matrix relative, vector noise, vector anchor, vector df, real largest, int n_samples) {
   int K = cols(relative);
   int p = rows(relative);
   matrix[p, K] precision = 1 ./ relative;
@@ -28,11 +29,11 @@ array[] matrix view_following(matrix relative, vector noise, vector tau, vector 
   vector[p] weight = 1 ./ noise;
   vector[K] L = relative' * weight;
   for (l in 1 : K) {
-    real size = square(tau[l]) * mean_square(df[l], largest / square(tau[l]));
+    real size = square(anchor[l]) * mean_square(df[l], largest / square(anchor[l]));
     // Correlated factors make the data stiffer than this says, and following too far is the lesser error.
     L[l] *= 3 * size * n_samples;
     for (k in 1 : K) {
-      M[l, k] *= size * location_information(df[k]) / square(tau[k]);
+      M[l, k] *= size * location_information(df[k]) / square(anchor[k]);
     }
   }
   array[4] matrix[K, K] parts = rep_array(rep_matrix(0, K, K), 4);

@@ -166,8 +166,8 @@ MUTANTS = {
     "mixing tau": (
         "updates/mixing",
         "return (",
-        "(n_features - 1) * log(tau)",
-        "(n_features + 1) * log(tau)",
+        "(p - 1) * log(tau)",
+        "(p + 1) * log(tau)",
         "mixing with tau",
     ),
     "mixing anchor": (

@@ -97,10 +97,10 @@ def test_implausible_scales(scale, learn_scale, score_sd, words):
 
 
 def test_factors_with_priors_of_their_own_move_only_together_with_them():
-    swapped = made_fit(np.random.default_rng(0), loadings=LOADINGS[:, ::-1])
     by_factor, plain = resolve(Prior(inclusion=[0.1, 0.2]), PROBLEM), resolve(Prior(), PROBLEM)
-    assert align_fit(swapped, by_factor, LOADINGS, plain).inclusion[0].tolist() == [0.2, 0.1]
-    assert align_fit(swapped, by_factor, LOADINGS, by_factor).inclusion[0].tolist() == [0.1, 0.2]
+    for reference, expected in ((plain, [0.2, 0.1]), (by_factor, [0.1, 0.2])):
+        swapped = made_fit(np.random.default_rng(0), loadings=LOADINGS[:, ::-1])
+        assert align_fit(swapped, by_factor, LOADINGS, reference).inclusion[0].tolist() == expected
 
 
 @pytest.mark.parametrize("bad", [{"claim": 1}, {"hold": 0.95}, {"top_features": 2.5}, {"nope": 1}])

@@ -14,7 +14,8 @@ for (leap in 0 : n_leaps) {
   real energy = -0.5 * trace(slope);
   for (v in 1 : n_views) {
     int p = view_start[v + 1] - view_start[v];
-    tuple(real, matrix[n_factors, n_factors]) by_data = data_terms(view_T[v], undo, view_gram[v], information[v], misfit[v]);
+    tuple(real, matrix[n_factors, n_factors]) by_data
+      = data_terms(view_T[v], undo, view_gram[v], information[v], misfit[v]);
     slope += view_slope(by_prior[v], by_data.2, view_tau[v], following[v, 1], following[v, 2]);
     energy += by_data.1 - (side == 0 ? 0 : p * log_determinant(view_T[v]));
     for (k in 1 : (learn_tau * n_factors)) {
