@@ -1,7 +1,7 @@
 """Reading and writing h5mu and h5ad files, for the command and for R."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import anndata
@@ -9,15 +9,19 @@ import mudata
 
 from omicsprior._files import whole_file
 
+_READERS: dict[str, Callable[[Path], anndata.AnnData | mudata.MuData]] = {
+    ".h5mu": mudata.read_h5mu,
+    ".h5ad": anndata.read_h5ad,
+}
+
 
 def read(path: Path) -> anndata.AnnData | mudata.MuData:
-    readers = {".h5mu": mudata.read_h5mu, ".h5ad": anndata.read_h5ad}
-    if path.suffix.lower() not in readers:
+    if path.suffix.lower() not in _READERS:
         raise ValueError(f"{path} must be an .h5mu or .h5ad file.")
     if not path.is_file():
         raise FileNotFoundError(f"{path} does not exist.")
     try:
-        return readers[path.suffix.lower()](path)
+        return _READERS[path.suffix.lower()](path)
     except (OSError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} cannot be read as {path.suffix}: {error}") from error
 

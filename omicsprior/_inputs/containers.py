@@ -18,9 +18,10 @@ def modalities(data: AnnData | MuData) -> dict[str, AnnData]:
     """Each view by name. An AnnData is one view, named "data"."""
     if isinstance(data, MuData):
         _check_axis(data)
-        if nested := [name for name, part in data.mod.items() if isinstance(part, MuData)]:
+        views = {name: part for name, part in data.mod.items() if isinstance(part, AnnData)}
+        if nested := [name for name in data.mod if name not in views]:
             raise TypeError(f"View {a_few(nested)} is itself a MuData. Make each view an AnnData.")
-        return dict(data.mod)
+        return views
     if isinstance(data, AnnData):
         return {ONLY_VIEW: data}
     raise TypeError(

@@ -47,17 +47,19 @@ def check_views_hold_no_result(data: AnnData | MuData, key: str, cure: str) -> N
 
 
 def _own_views(data: AnnData | MuData) -> Mapping[str, AnnData]:
-    return data.mod if isinstance(data, MuData) else {}
+    return modalities(data) if isinstance(data, MuData) else {}
 
 
 def writable(data: AnnData | MuData, *, copy: bool = False) -> AnnData | MuData:
     """The object to write into: a copy, or `data` itself, no longer a view of anything."""
     if copy:
         data = data.copy()
-    for part in (data, *modalities(data).values()):
-        if part.is_view:
-            # As in scanpy: neither library has a public way to detach a view in place.
-            part._init_as_actual(part.copy())
+    # As in scanpy: neither library has a public way to detach a view in place.
+    if isinstance(data, MuData) and data.is_view:
+        data._init_as_actual(data.copy())
+    for view in modalities(data).values():
+        if view.is_view:
+            view._init_as_actual(view.copy())
     return data
 
 
@@ -82,10 +84,10 @@ def amend(
 def write_scores(data: AnnData | MuData, key: str, samples: Names, scores: Floats) -> None:
     """Samples that were not fitted get the prior mean, zero, so that neighbours can be found."""
     _follow_modalities(data)
-    for part in _own_views(data).values():
-        part.uns.pop(key, None)  # its tables would not describe the new slots
+    for view in _own_views(data).values():
+        view.uns.pop(key, None)  # its tables would not describe the new slots
     names = pd.Index(samples)
-    for part in {id(part): part for part in (data, *modalities(data).values())}.values():
+    for part in (data, *_own_views(data).values()):
         part.obsm[f"X_{key}"] = _take_or_zero(scores, names.get_indexer(part.obs_names))
         for interval_of_older_scores in (f"{key}_lower", f"{key}_upper"):
             part.obsm.pop(interval_of_older_scores, None)
