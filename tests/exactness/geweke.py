@@ -60,6 +60,10 @@ def _squashed(x):
     return x**2 / (1 + x**2)
 
 
+def _unit(columns):
+    return columns / np.linalg.norm(columns, axis=1, keepdims=True).clip(1e-30)
+
+
 def _misfit(likelihood, data, mean, noise):
     if likelihood == "gaussian":
         return (data - mean) / np.sqrt(noise)
@@ -111,6 +115,10 @@ def statistics(problem, prior, layout, states):
         likelihood, noise = problem.views[v].likelihood, states["noise"][:, None, part]
         misfit = _misfit(likelihood, data, mean, noise)
         found[f"misfit in view {v}"] = np.nanmean(_squashed(misfit), axis=(1, 2))
+        # An error in the mixing move shows only in these few directions.
+        weights = loadings[:, part] / np.sqrt(noise.mT)
+        along = _unit(scores).mT @ np.nan_to_num(misfit) @ _unit(weights)
+        found[f"misfit along the factors in view {v}"] = _squashed(along / 2).mean(axis=(1, 2))
         found[f"noise in view {v}"] = np.log(noise).mean(axis=(1, 2))
         found[f"intercept in view {v}"] = np.tanh(states["effects"][:, part, 0]).mean(axis=1)
         found[f"tau in view {v}"] = np.log(states["scale"][:, v]).mean(axis=1)

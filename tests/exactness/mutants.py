@@ -142,11 +142,11 @@ MUTANTS = {
         "(df - 1) * sum_of_logs(ratio)",
         "fixed scale",
     ),
-    "mixing misfit": (
+    "mixing curvature": (
         "updates/mixing_energy",
-        "energy += ",
-        "D[l, k] * (misfit[l, k] + 0.5 * by_D[l, k])",
-        "-D[l, k] * (misfit[l, k] + 0.5 * by_D[l, k])",
+        "by_D = ",
+        "times(times(information, D), gram)",
+        "0 * D",
         "mixing alone",
     ),
     "mixing residuals": (

@@ -13,7 +13,13 @@ import omicsprior as op
 from omicsprior import _store
 from omicsprior._inputs import read_study
 from omicsprior._store.format import portable
-from tests.summaries.hand_made import indicators, make_fit
+from tests.summaries import hand_made
+
+
+def make_fit(problem, loadings, **options):
+    """With the default prior's tails."""
+    df = np.full((hand_made.CHAINS, options["length"], len(problem.views), loadings.shape[1]), 4.0)
+    return hand_made.make_fit(problem, loadings, df=df.astype(np.float32), **options)
 
 
 @pytest.fixture(autouse=True)
@@ -252,7 +258,7 @@ def test_a_fit_leaves_no_intervals_of_an_earlier_projection(messy):
 
 def test_leading_genes_have_the_pathways_names_not_the_datas_ids(messy, monkeypatch):
     def all_active(problem, settings, sampling):
-        active = indicators(np.ones((4, 20, 1, 1), bool))
+        active = hand_made.indicators(np.ones((4, 20, 1, 1), bool))
         yield "reference", make_fit(problem, np.c_[15:0:-1], length=20, **active)
 
     monkeypatch.setattr("omicsprior.tl._analysis.sample", all_active)
@@ -268,7 +274,7 @@ def test_leading_genes_have_the_pathways_names_not_the_datas_ids(messy, monkeypa
 def test_rotation_keeps_the_mark_of_divergences(messy, monkeypatch, diverged):
     def sample(problem, settings, sampling):
         rng = np.random.default_rng(0)
-        fit = make_fit(problem, rng.normal(size=(problem.n_features, 2)), length=200)
+        fit = hand_made.make_fit(problem, rng.normal(size=(problem.n_features, 2)), length=200)
         scores = fit.draws.scores + rng.normal(0, 0.1, fit.draws.scores.shape).astype(np.float32)
         fit = replace(fit, draws=replace(fit.draws, scores=scores))
         yield "reference", fit.as_diverged() if diverged else fit
