@@ -3,12 +3,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.12
+  - python=3.14
   - pip
-  - cmdstan>=2.37
+  - cmdstan>=2.39
   - cxx-compiler
   - make
-  - rpy2>=3.6
   - r-base=4.5
   - r-reticulate
   - r-matrix
@@ -20,6 +19,8 @@ dependencies:
   - r-hdf5r
   - r-biocmanager
   - qpdf
+  # pip links rpy2 against R, and so against this.
+  - liblzma-devel
   # Compiled packages that Bioconductor's annotation packages load.
   - r-rsqlite
   - r-dbi

@@ -59,7 +59,7 @@ def run_calls(size):
         if watched.stopped:
             raise MemoryError(watched.stopped)
         calls = pd.DataFrame(json.loads(Path(folder, "times.json").read_text())).set_index("name")
-    calls["GiB"] = list(map(watched.peak_gib, calls["start"], calls["end"]))
+    calls["GiB"] = list(map(watched.peak_gib, calls["start"], calls["end"], strict=True))
     return calls.assign(seconds=(calls["end"] - calls["start"]).where(calls["error"].isna()))
 
 

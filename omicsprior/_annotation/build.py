@@ -124,7 +124,7 @@ def _join(
             f"more features. {_CURE}"
         )
     kept = (part[selected.kept[part["pathway"]]] for part in members)
-    joined = pd.concat(map(entries.view_entries, kept, pairs))
+    joined = pd.concat(map(entries.view_entries, kept, pairs, strict=True))
     return selection.merge_identical(joined, names.to_numpy(object)), selected
 
 

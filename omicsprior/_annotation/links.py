@@ -91,7 +91,7 @@ class Links:
             f"It has {a_few(shown)}; the pathways have {a_few(self.genes)}.{cause}"
         )
 
-    def through(self, ids: pd.DataFrame) -> "Links":
+    def through(self, ids: pd.DataFrame) -> Links:
         """Also link names that stand for the same official symbol."""
         ours, ambiguous = to_symbols(self.names["name"], ids)
         theirs, also_ambiguous = to_symbols(self.genes, ids)

@@ -71,7 +71,7 @@ class Source:
     features: Names
 
     @classmethod
-    def of(cls, name: str, part: AnnData, layer: str | None) -> "Source":
+    def of(cls, name: str, part: AnnData, layer: str | None) -> Source:
         check_names_are_unique(name, part)
         samples = part.obs_names.to_numpy(object)
         order = np.argsort(samples)

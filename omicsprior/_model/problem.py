@@ -95,7 +95,7 @@ class Problem:
     def view_slices(self) -> tuple[slice, ...]:
         """Where each view's features lie among all features."""
         ends = np.cumsum([0, *(len(view.features) for view in self.views)]).tolist()
-        return tuple(map(slice, ends[:-1], ends[1:]))
+        return tuple(map(slice, ends[:-1], ends[1:], strict=True))
 
     @cached_property
     def feature_view(self) -> Ints:

@@ -37,7 +37,7 @@ class Parameters:
         return cls(*(np.concatenate(array).astype(np.float64) for array in arrays))
 
     def __iter__(self) -> Iterator[Self]:
-        return map(type(self), *(getattr(self, part.name) for part in fields(self)))
+        return map(type(self), *(getattr(self, part.name) for part in fields(self)), strict=True)
 
     def mean(self) -> Self:
         return type(self)(*(getattr(self, part.name).mean(axis=0) for part in fields(self)))

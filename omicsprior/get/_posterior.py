@@ -1,5 +1,8 @@
 """Draws in ArviZ's container."""
 
+# Without this, `inspect.signature` would look for names that only the type checker imports.
+from __future__ import annotations
+
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -34,7 +37,7 @@ def posterior(
     setting: str | None = None,
     draws_file: str | PathLike[str] | None = None,
     key: str = DEFAULT_KEY,
-) -> "DataTree":
+) -> DataTree:
     """The aligned draws of every chain, as ArviZ's `DataTree` with named coordinates.
 
     Parameters

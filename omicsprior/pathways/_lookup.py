@@ -39,7 +39,8 @@ def origin(tables: Tables, title: str) -> str:
 
 def _is_current(packages: pd.DataFrame) -> bool:
     """Whether the installed packages are those cached. With none installed, the cache stands."""
-    if not _bridge.is_hosted() and all(map(_unchanged, packages["description"], packages["md5"])):
+    unchanged = map(_unchanged, packages["description"], packages["md5"], strict=True)
+    if not _bridge.is_hosted() and all(unchanged):
         return True
     try:
         installed = _bridge.run_query("versions", " ".join(packages["package"]))["packages"]

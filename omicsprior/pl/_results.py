@@ -37,7 +37,7 @@ class Results:
         self._tables: dict[tuple[str, str | None], pd.DataFrame] = {}
 
     @staticmethod
-    def of(data: Data, key: str) -> "Results":
+    def of(data: Data, key: str) -> Results:
         return data if isinstance(data, Results) else Results(data, key)
 
     def table(self, name: str, setting: str | None = None) -> pd.DataFrame:

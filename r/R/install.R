@@ -7,7 +7,7 @@
 #' The environment is under `tools::R_user_dir("omicsprior")`, which `R_USER_DATA_DIR` moves.
 #'
 #' @param method `"conda"` takes Python, CmdStan and a compiler from conda-forge, with micromamba,
-#'   mamba or conda. `"venv"` needs Python 3.12 or later and a C++ compiler, and builds CmdStan
+#'   mamba or conda. `"venv"` needs Python 3.14 or later and a C++ compiler, and builds CmdStan
 #'   unless the `CMDSTAN` environment variable names one. `"auto"` is conda where there is one.
 #' @param source Another copy of the Python library: a folder, a wheel, or a `git+https://` address.
 #' @param python For `"venv"`, the Python to start from; by default one is looked for.
@@ -90,15 +90,15 @@ find_conda <- function() {
 create_conda <- function(home, conda) {
   run(conda, c(
     "create", "--yes", "--quiet", "--prefix", home, "--override-channels", "--channel",
-    "conda-forge", "python=3.12", "pip", "cmdstan>=2.37", "cxx-compiler", "make"
+    "conda-forge", "python=3.14", "pip", "cmdstan>=2.39", "cxx-compiler", "make"
   ))
 }
 
 create_venv <- function(home, python) {
-  if (is.null(python)) python <- reticulate::virtualenv_starter(">=3.12")
+  if (is.null(python)) python <- reticulate::virtualenv_starter(">=3.14")
   if (is.null(python)) {
     refuse(
-      "Neither conda nor Python 3.12 or later was found. Run `reticulate::install_miniconda()`, ",
+      "Neither conda nor Python 3.14 or later was found. Run `reticulate::install_miniconda()`, ",
       "which needs no root, and try again; or name a Python in `python`."
     )
   }

@@ -18,7 +18,7 @@ check_omicsprior()
 }
 \arguments{
 \item{method}{\code{"conda"} takes Python, CmdStan and a compiler from conda-forge, with micromamba,
-mamba or conda. \code{"venv"} needs Python 3.12 or later and a C++ compiler, and builds CmdStan
+mamba or conda. \code{"venv"} needs Python 3.14 or later and a C++ compiler, and builds CmdStan
 unless the \code{CMDSTAN} environment variable names one. \code{"auto"} is conda where there is one.}
 
 \item{source}{Another copy of the Python library: a folder, a wheel, or a \verb{git+https://} address.}

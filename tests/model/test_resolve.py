@@ -38,7 +38,7 @@ def problem():
         names, pathway, feature, feature, confidence, 0 * feature, {"B | C": ("B", "C")}
     )
     values = np.random.default_rng(0).normal(size=(3, 20, 3))
-    return problem_of(*map(view, values, "xyz"), annotation=annotation)
+    return problem_of(*map(view, values, "xyz", strict=True), annotation=annotation)
 
 
 def variance(prior, problem, active=BOTH_ON):

@@ -64,7 +64,7 @@ def survey(problem: Problem, layout: Layout) -> Landscape:
         design=shapes["design"].astype(np.float32),
         regression=np.linalg.pinv(shapes["design"]).astype(np.float32),
         pattern_has_view=has_view.astype(float),
-        pattern_rows=tuple(map(slice, starts[:-1], starts[1:])),
+        pattern_rows=tuple(map(slice, starts[:-1], starts[1:], strict=True)),
         pattern_samples=np.diff(starts) + (hidden > 0) * (hidden - problem.n_factors),
     )
 
