@@ -32,7 +32,10 @@ _LEVELS = {
     "avx512": ({"AVX512_SKX"}, "-mavx512f -mavx512dq -mavx512vl -mfma -DEigen=EigenAvx"),
     "avx2": ({"AVX2", "FMA3"}, "-mavx2 -mfma -DEigen=EigenAvx"),
 }
-_FLAGS = "-fno-math-errno -fno-trapping-math -DEIGEN_NO_DEBUG"
+# They come last, so they overrule the -O2 that an activated conda environment sets.
+_FLAGS = "-O3 -fno-math-errno -fno-trapping-math -DEIGEN_NO_DEBUG"
+# Make expands this. Stan's own CXX_TYPE goes by the name, and does not know conda's `c++` for GCC.
+_IS_LINUX_GCC = "$(and $(filter Linux,$(OS)),$(findstring Free Software,$(shell $(CXX) --version)))"
 _ONE_ITERATION = (
     *("method=sample", "algorithm=fixed_param", "num_samples=1", "num_warmup=0"),
     *("adapt", "engaged=0"),
@@ -123,8 +126,8 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
         for path in _source_files(sources):
             Path(scratch, path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(sources / path, Path(scratch, path))
-        # Optimising at link time lets GCC use every core. Make knows which compiler it has.
-        in_parallel = f"$(if $(filter Linux-gcc,$(OS)-$(CXX_TYPE)),-flto={joblib.cpu_count()})"
+        # Optimising at link time lets GCC use every core.
+        in_parallel = f"$(if {_IS_LINUX_GCC},-flto={joblib.cpu_count()})"
         options = {
             "CXXFLAGS_PROGRAM": f"{flags} -DSTAN_NO_RANGE_CHECKS {in_parallel}",
             "LDFLAGS_FLTO": in_parallel,

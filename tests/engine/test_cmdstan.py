@@ -1,6 +1,7 @@
 """The cache of compiled programs, with a stand-in for the compiler."""
 
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -56,17 +57,36 @@ def test_changed_sources_get_a_build_of_their_own(compiled, tmp_path):
     assert len(compiled) == 2
 
 
-def test_a_variable_in_the_users_shell_does_not_set_the_optimisation(tmp_path, monkeypatch):
-    def print_flags(source, cpp_options):
+def compile_command(tmp_path, monkeypatch):
+    """The words of the command with which make would compile the sampler."""
+
+    def dry_run(source, cpp_options):
         options = [f"{name}={value}" for name, value in cpp_options.items()]
-        command = ["make", "-s", *options, "print-CXXFLAGS"]
+        command = ["make", "-n", *options, source.with_suffix("")]
         source.write_bytes(subprocess.check_output(command, cwd=cmdstan.cmdstan_folder()))
         return source
 
     monkeypatch.setenv("OMICSPRIOR_CACHE", str(tmp_path))
+    monkeypatch.setattr(cmdstan.cmdstanpy, "compile_stan_file", dry_run)
+    lines = cmdstan.executable("gibbs").read_text().splitlines()
+    return next(line for line in lines if "-DSTAN_NO_RANGE_CHECKS" in line).split()
+
+
+def test_variables_in_the_users_shell_do_not_set_the_optimisation(tmp_path, monkeypatch):
     monkeypatch.setenv("O", "results")
-    monkeypatch.setattr(cmdstan.cmdstanpy, "compile_stan_file", print_flags)
-    assert "-O3" in cmdstan.executable("gibbs").read_text().split()
+    monkeypatch.setenv("CPPFLAGS", "-O2")
+    levels = [word for word in compile_command(tmp_path, monkeypatch) if word.startswith("-O")]
+    assert levels[-1] == "-O3" and "-Oresults" not in levels
+
+
+@pytest.mark.parametrize("maker", ["Free Software Foundation", "LLVM"])
+def test_the_gnu_compiler_builds_on_every_core_whatever_its_name(maker, tmp_path, monkeypatch):
+    compiler = tmp_path / "c++"
+    compiler.write_text(f"#!/bin/sh\necho 14.4.0 {maker}\n")
+    compiler.chmod(0o755)
+    monkeypatch.setenv("CXX", str(compiler))
+    in_parallel = any(word.startswith("-flto=") for word in compile_command(tmp_path, monkeypatch))
+    assert in_parallel == (maker != "LLVM" and sys.platform == "linux")
 
 
 def test_hidden_copies_and_line_endings_leave_the_digest_alone(tmp_path):
