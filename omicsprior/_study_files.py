@@ -19,7 +19,7 @@ def read(path: Path) -> anndata.AnnData | mudata.MuData:
     if path.suffix.lower() not in _READERS:
         raise ValueError(f"{path} must be an .h5mu or .h5ad file.")
     if not path.is_file():
-        raise FileNotFoundError(f"{path} does not exist.")
+        raise FileNotFoundError(f"{path} does not exist, or cannot be reached.")
     try:
         return _READERS[path.suffix.lower()](path)
     except (OSError, KeyError, TypeError, ValueError) as error:

@@ -45,5 +45,8 @@ def _load_one(source: str, organism: str) -> pd.DataFrame:
     if name := source_name(source):
         return SOURCES[name](organism=organism)
     if not Path(source).is_file():
-        raise ValueError(f"--pathways {source}: neither a file nor one of {', '.join(SOURCES)}.")
+        raise ValueError(
+            f"--pathways {source}: neither a file that can be reached nor one of "
+            f"{', '.join(SOURCES)}."
+        )
     return pathways.read(source)

@@ -102,6 +102,9 @@ create_venv <- function(home, python) {
       "which needs no root, and try again; or name a Python in `python`."
     )
   }
+  # An environment made from an older one would be reused, and fail, at every later try.
+  too_old <- "import sys; sys.exit(sys.version_info < (3, 14) and 'Python 3.14 is needed.' or 0)"
+  run(local_path(python), c("-c", too_old))
   run(local_path(python), c("-m", "venv", home))
 }
 

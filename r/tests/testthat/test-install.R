@@ -18,7 +18,18 @@ test_that("the installer takes the bundled sources, and a failed one is never us
   works <- TRUE
   expect_message(python <- install_omicsprior(python = "python3"), "is ready")
   expect_identical(installed_python(), python)
-  expect_identical(utils::tail(steps[[3]], 1), bundled_source())
+  expect_identical(utils::tail(steps[[4]], 1), bundled_source())
+})
+
+test_that("an old Python is refused before it makes an environment", {
+  skip_on_os("windows")
+  withr::local_envvar(R_USER_DATA_DIR = withr::local_tempdir())
+  site <- withr::local_tempdir()
+  writeLines("import sys; sys.version_info = (3, 13)", file.path(site, "sitecustomize.py"))
+  real <- reticulate::py_exe()
+  withr::local_envvar(PYTHONPATH = site)
+  expect_error(install_omicsprior(python = real), "3, 14", class = "omicsprior_not_installed")
+  expect_false(dir.exists(python_home()))
 })
 
 test_that("a failing step, and a Python without the library, say what to do", {
