@@ -48,6 +48,12 @@ def gaussian(n_samples, n_features, n_factors, n_sets=50, *, seed=0):
     return data, _options(sets, n_features, n_factors)
 
 
+def surplus(n_samples, n_features, n_factors, n_surplus, *, seed=0):
+    """One dense view, to be fitted with more factors than it holds."""
+    data, options = gaussian(n_samples, n_features, n_factors, seed=seed)
+    return data, options | {"n_factors": n_factors + n_surplus}
+
+
 def sparse_cells(n_cells, n_genes, n_factors, *, seed=0):
     """Logged counts, of which about a tenth are not zero."""
     rng = np.random.default_rng(seed)

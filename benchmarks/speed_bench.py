@@ -13,6 +13,7 @@ STUDIES = {
     "cll_views": real_studies.cll_views,
     "wide": lambda folder: shapes.gaussian(80, 8_000, 6, seed=1),
     "tall": lambda folder: shapes.gaussian(5_000, 600, 12, n_sets=30, seed=2),
+    "surplus": lambda folder: shapes.surplus(150, 2_000, 4, 2, seed=3),
 }
 QUICK_SWEEPS = 30
 
