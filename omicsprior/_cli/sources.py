@@ -46,7 +46,7 @@ def _load_one(source: str, organism: str) -> pd.DataFrame:
         return SOURCES[name](organism=organism)
     if not Path(source).is_file():
         raise ValueError(
-            f"--pathways {source}: neither a file that can be reached nor one of "
-            f"{', '.join(SOURCES)}."
+            f"--pathways {source}: neither a file nor one of {', '.join(SOURCES)}. "
+            "If it is a file, check that you may enter its folder."
         )
     return pathways.read(source)
