@@ -37,7 +37,7 @@ def main(folder: Path) -> None:
     op.report(adata, folder / "report.html", by="bulk_labels", title="Blood cells")
 
     # The scores stand in for principal components.
-    sc.pp.neighbors(adata, use_rep="X_omicsprior")
+    sc.pp.neighbors(adata, use="obsm.X_omicsprior")
     sc.tl.umap(adata)
     adata.obs = adata.obs.join(op.get.scores(adata))
     figure = sc.pl.umap(adata, color=["Factor1", "bulk_labels"], return_fig=True)

@@ -14,7 +14,7 @@ _MARK = "omicsprior"
 def mofa_slots(
     data: AnnData | MuData, *, overwrite: bool = False, key: str = DEFAULT_KEY, copy: bool = False
 ) -> AnnData | MuData | None:
-    """Copy the reference fit into MOFA's slots, for `mu.pl.mofa` and `mu.pl.mofa_loadings`.
+    """Copy the reference fit into MOFA's slots, for `mu.pl.mofa` and muon's other plots.
 
     Parameters
     ----------

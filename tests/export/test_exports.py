@@ -7,6 +7,7 @@ import muon
 import numpy as np
 import pandas as pd
 import pytest
+import scanpy as sc
 
 import omicsprior as op
 from omicsprior.export._csv import _as_text
@@ -41,13 +42,13 @@ def test_text_never_starts_a_formula_and_numbers_keep_their_sign():
     assert (table["value"] == -1).all()
 
 
-def test_muon_plots_the_slots_after_saving(data, tmp_path):
+def test_muon_and_scanpy_plot_the_slots_after_saving(data, tmp_path):
     op.export.mofa_slots(data)
     data.write(tmp_path / "a.h5mu")
     back = mudata.read_h5mu(tmp_path / "a.h5mu")
     points = muon.pl.mofa(back, show=False).collections[0].get_offsets()
     np.testing.assert_allclose(points, op.get.scores(data))
-    muon.pl.mofa_loadings(back, factors=[1, 2], show=False)
+    sc.pl.ranking(back, "varm", "LFs", indices=np.arange(2), include_lowest=True, show=False)
     top = back.var_names[back.varm["omicsprior_loadings"][:, 0].argmax()]
     assert plt.gcf().axes[0].texts[0].get_text() == top
 

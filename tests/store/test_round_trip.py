@@ -24,7 +24,7 @@ tables = {name: getattr(op.get, name)(data) for name in names}
 assert not {"cmdstanpy", "rpy2"} & set(sys.modules)
 data.write(f"{folder}/second.h5mu")
 rna = data["rna"]
-sc.pp.neighbors(rna, use_rep="X_omicsprior", n_neighbors=8)
+sc.pp.neighbors(rna, use="obsm.X_omicsprior", n_neighbors=8)
 sc.tl.umap(rna, maxiter=5)
 with open(f"{folder}/found.pickle", "wb") as file:
     pickle.dump((tables, rna.obsm["X_umap"]), file)
@@ -46,9 +46,7 @@ def saved(analysed, tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
     analysed.copy().write(folder / "first.h5mu")
     command = [sys.executable, "-c", IN_A_NEW_PROCESS, folder, *all_tables(analysed)]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling UMAP takes longer than running it
-        subprocess.run(command, check=True)
+    subprocess.run(command, check=True)
     return folder
 
 
