@@ -11,6 +11,7 @@ from typing import Self
 from zipfile import BadZipFile
 
 from tqdm.auto import tqdm
+from tqdm.std import TqdmDefaultWriteLock
 
 from omicsprior._engine import cmdstan
 from omicsprior._engine.blocks import (
@@ -26,6 +27,12 @@ from omicsprior._engine.output import Arrays
 
 abandoned: set[str] = set()
 """Tags of runs that are being wound up, so that a task in Python can stop early."""
+
+
+class _Bar(tqdm):
+    """tqdm's usual lock spans processes. That starts a helper process, which R never winds up."""
+
+    _lock = TqdmDefaultWriteLock.th_lock
 
 
 class Workers:
@@ -46,7 +53,7 @@ class Workers:
         self._pending: set[Future[Arrays]] = set()
         self._lock = threading.Lock()
         self._closed = False
-        self._bar = tqdm(total=0, unit=" sweeps", desc="Sampling", disable=not sampling.progress)
+        self._bar = _Bar(total=0, unit=" sweeps", desc="Sampling", disable=not sampling.progress)
 
     def __enter__(self) -> Self:
         return self
