@@ -43,18 +43,8 @@ if (n_pathways > 0) {
     = indicator_terms(evidence.1, evidence.2, loadings, unit, xi, feature_df, feature_odds, levels[k], level);
   active[k] = swaps_rng(active[k], prior_log_odds[k], neighbour_start, neighbour, pathway_start,
                         slots.1, slots.2, base, terms);
-  active[k] = splits_rng(watched[k], active[k], prior_log_odds[k], neighbour_start, neighbour,
-                         pathway_start, slots.1, slots.2, base, terms);
-  // A sticky pathway's rivals are often one pair among all its neighbours, which one try seldom hits.
-  for (g in sticky[k]) {
-    int degree = g > 0 ? neighbour_start[g + 1] - neighbour_start[g] : 0;
-    if (degree > 2) {
-      array[min(32, (degree * (degree - 1)) %/% 4)] int again;
-      again = rep_array(g, size(again));
-      active[k] = splits_rng(again, active[k], prior_log_odds[k], neighbour_start, neighbour,
-                             pathway_start, slots.1, slots.2, base, terms);
-    }
-  }
+  active[k] = splits_rng(split_tries(watched[k], sticky[k], neighbour_start), active[k], prior_log_odds[k],
+                         neighbour_start, neighbour, pathway_start, slots.1, slots.2, base, terms);
   // A kept draw follows a scan of every indicator, which gives its log odds.
   int scans_all = sweeps_left % scan_period == 0;
   tuple(array[n_pathways] int, vector[n_pathways]) scanned

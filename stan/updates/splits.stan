@@ -41,3 +41,20 @@ array[] int splits_rng(array[] int chosen, array[] int was_active, vector prior_
   }
   return active;
 }
+
+// The pathways to try: each watched one once, then each sticky one again and again. Its rivals are often
+// one pair among all its neighbours, which one try seldom hits.
+array[] int split_tries(array[] int watched, array[] int sticky, array[] int neighbour_start) {
+  int most_again = 32;
+  int n = size(watched);
+  array[n + most_again * size(sticky)] int tries;
+  tries[1 : n] = watched;
+  for (g in sticky) {
+    int degree = g > 0 ? neighbour_start[g + 1] - neighbour_start[g] : 0;
+    for (again in 1 : min(most_again, (degree * (degree - 1)) %/% 4)) {
+      n += 1;
+      tries[n] = g;
+    }
+  }
+  return tries[1 : n];
+}
