@@ -14,7 +14,14 @@ from omicsprior._engine.stan_json import encode
 from omicsprior._model.prior_arrays import PriorArrays
 from omicsprior._model.problem import Problem
 
-_TUNING: dict[str, Any] = {"score_relaxation": -0.7, "n_leapfrog": 10, "tether": 0.1}
+_TUNING: dict[str, Any] = {
+    "score_relaxation": -0.7,
+    "n_leapfrog": 10,
+    "tether": 0.1,
+    "faint_period": 4,
+    "n_faint_leaps": 20,
+    "faint_margin": 1.3,
+}
 _RELAXATION = -0.6
 _MIRRORED = 0.85  # a binary view's, over a whole sweep
 _MOST_REPEATS = 9

@@ -9,7 +9,8 @@ int outgrow_cache(array[] int start, array[] int top, array[] int bottom) {
 }
 
 // Brings a panel into the cache, by reading it in the order of memory. Eigen's own order would take
-// twice as long. Returns zero, which the caller must use, or the compiler would drop the reads.
+// twice as long, unless it multiplies by one column. Returns zero, which the caller must use, or the
+// compiler would drop the reads.
 real fetched(matrix x, int top, int bottom, int first, int last) {
   real total = 0;
   for (c in first : last) {
@@ -24,7 +25,7 @@ real fetched(matrix x, int top, int bottom, int first, int last) {
 matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top, array[] int bottom,
                    int first_panel, int last_panel) {
   matrix[rows(x), cols(weights)] result = rep_matrix(0, rows(x), cols(weights));
-  int fetches = outgrow_cache(start, top, bottom);
+  int fetches = cols(weights) > 1 && outgrow_cache(start, top, bottom);
   for (b in first_panel : last_panel) {
     int last = start[b + 1] - 1;
     matrix[last - start[b] + 1, cols(weights)] part = weights[start[b] : last];
@@ -39,7 +40,7 @@ matrix panel_times(matrix x, matrix weights, array[] int start, array[] int top,
 // data' * predictors
 matrix panel_cross(matrix x, matrix predictors, array[] int start, array[] int top, array[] int bottom) {
   matrix[cols(x), cols(predictors)] result;
-  int fetches = outgrow_cache(start, top, bottom);
+  int fetches = cols(predictors) > 1 && outgrow_cache(start, top, bottom);
   for (b in 1 : size(top)) {
     int last = start[b + 1] - 1;
     matrix[bottom[b] - top[b] + 1, cols(predictors)] part = predictors[top[b] : bottom[b]];

@@ -32,3 +32,5 @@
 #include updates/swaps.stan
 #include updates/splits.stan
 #include updates/noise.stan
+#include updates/faint.stan
+#include updates/slide.stan

@@ -11,18 +11,23 @@ matrix donor_sums(matrix x, array[] int donor, vector weight, int n_donors) {
   return sums;
 }
 
-// x' Sigma^-1 x, where Sigma is the prior covariance of one factor's scores with u integrated out.
-matrix whitened_gram(matrix gram, matrix sums, vector donor_size, real share) {
-  if (rows(sums) == 0) {
-    return gram;
-  }
+// The mean of u given the scores.
+matrix donor_means(matrix sums, vector donor_size, real share) {
   matrix[rows(sums), cols(sums)] weighted = sums;
   for (k in 1 : cols(sums)) {
     for (d in 1 : rows(sums)) {
       weighted[d, k] *= share / (1 - share + share * donor_size[d]);
     }
   }
-  return (gram - cross(weighted, sums)) / (1 - share);
+  return weighted;
+}
+
+// x' Sigma^-1 x, where Sigma is the prior covariance of one factor's scores with u integrated out.
+matrix whitened_gram(matrix gram, matrix sums, vector donor_size, real share) {
+  if (rows(sums) == 0) {
+    return gram;
+  }
+  return (gram - cross(donor_means(sums, donor_size, share), sums)) / (1 - share);
 }
 
 // The share given one factor's scores, with u integrated out, on the logit scale.

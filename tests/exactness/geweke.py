@@ -19,6 +19,7 @@ def run_joint(problem, prior, *, replicates, cycles, mutant=None, scores=None, s
     sparse_share, n_sweeps = tuning.pop("sparse_share"), tuning.pop("n_sweeps")
     layout = lay_out(problem, compress=scores is None)
     n_rows = layout.shapes["n_rows"]
+    assert layout.sample_row is not None or layout.shapes["n_patterns"] == 1, "see draw_data.stan"
     # The driver redraws the data, so no part of them may be taken for zero.
     n_panels = layout.shapes["n_panels"]
     panels = {"panel_top": [1] * n_panels, "panel_bottom": [n_rows] * n_panels}
@@ -81,7 +82,8 @@ def statistics(problem, prior, layout, states):
     boost = prior.base[:, None] + gains @ active
     unit = states["scale"][:, view] * np.sqrt(prior.level[:, None])
     standard = np.where(boost > 0, loadings / (unit * np.sqrt(boost.clip(1e-12))), 0)
-    fitted = design @ states["effects"].swapaxes(1, 2) + scores @ loadings.swapaxes(1, 2)
+    by_design = design @ states["effects"].swapaxes(1, 2)
+    fitted = by_design + scores @ loadings.swapaxes(1, 2)
     gram = scores.swapaxes(1, 2) @ scores / problem.n_samples
     found = {
         "score variance": np.log(np.diagonal(gram, axis1=1, axis2=2)).mean(axis=1),
@@ -119,6 +121,9 @@ def statistics(problem, prior, layout, states):
         weights = loadings[:, part] / np.sqrt(noise.mT)
         along = _unit(scores).mT @ np.nan_to_num(misfit) @ _unit(weights)
         found[f"misfit along the factors in view {v}"] = _squashed(along / 2).mean(axis=(1, 2))
+        # And one in a faint factor's slide only in the feature that it follows most closely.
+        closeness = np.square(_unit(scores).mT @ _unit(np.nan_to_num(data - by_design[..., part])))
+        found[f"closest feature in view {v}"] = closeness.max(axis=2).mean(axis=1)
         found[f"noise in view {v}"] = np.log(noise).mean(axis=(1, 2))
         found[f"intercept in view {v}"] = np.tanh(states["effects"][:, part, 0]).mean(axis=1)
         found[f"tau in view {v}"] = np.log(states["scale"][:, v]).mean(axis=1)

@@ -11,6 +11,7 @@ from omicsprior._resources import source_folder
 
 _HELD = "three views with gaps"
 _MIRRORS = "binary, mirrors alone"
+_FAINT_ROWS = "faint, compressed"
 # name: (file, the code before it, the right expression, a wrong one, the scenario that catches it)
 MUTANTS = {
     "missing cells": ("updates/latent", "z[j] = mean[j] + ", "sd", "0.0", "missing cells"),
@@ -416,6 +417,32 @@ MUTANTS = {
         "view_samples[v]",
         "max(view_samples)",
         "missing views",
+    ),
+    "faint cells": ("updates/faint", "weight[i] - ", "0.5 * df[i]", "0.2 * df[i]", _FAINT_ROWS),
+    "faint noise": ("sweep/faint/held", "0.5 * (n + ", "feature_df[i]", "0.0", "faint, with gaps"),
+    "faint length": ("sweep/faint/density", "+= ", "0.5 * df[k, v]", "0.3 * df[k, v]", _FAINT_ROWS),
+    "faint donors": ("sweep/faint/density", "real mean = ", "n_donors > 0", "0", "faint, donors"),
+    "faint hidden rows": (
+        "sweep/faint/density",
+        "log_density += (",
+        "n_hidden[m] - n_factors",
+        "n_hidden[m]",
+        _FAINT_ROWS,
+    ),
+    "no longer faint": (
+        "sweep/faint/apply",
+        "view_samples, ",
+        "faint_margin",
+        "100.0",
+        "faint at times",
+    ),
+    "slide": ("updates/slide", "- 3) * ", "log(rest)", "-log(rest)", "faint, slides alone"),
+    "slide's feature": (
+        "sweep/faint/move",
+        "leap > 0 && ",
+        "now_closest != closest",
+        "0",
+        "faint, slides alone",
     ),
 }
 

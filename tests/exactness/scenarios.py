@@ -23,6 +23,7 @@ _ENTRIES = sum(map(len, SETS))
 _MEMBERS_ONLY = np.array([0.0] * 5 + [1.0] * 3)
 _BINARY = {"likelihoods": ("binary", "gaussian"), "holes": 0.05}
 _SPARSE = {"spike_variance": 0.04, "standout_odds": (0.03, 2.0), "scale": 1.0}
+_GAPS = {"holes": 0.05, "absent": {0: [0]}}
 SCENARIOS = {
     "default": ({"n_factors": 3}, {}),
     "normal tails": ({}, {"df": math.inf}),
@@ -98,10 +99,20 @@ SCENARIOS = {
     "covariates": ({"covariates": 2, "absent": {1: [0]}}, {}),
     "donors": ({"donors": 3, "covariates": 1}, {}),
     "compressed": ({"n_samples": 16}, {}),
+    "faint, with gaps": ({"holes": 0.1, "absent": {0: [0], 1: [3, 4]}, "covariates": 1}, {}),
+    "faint, donors": ({"donors": 3}, {"df": 2.0, "least_df": 0.7, "scale": 0.3}),
+    "faint, compressed": ({"n_samples": 16}, {"scale": 0.3}),
+    "faint, sparse": ({}, _SPARSE),
+    "faint at times": ({"n_samples": 8, "widths": (8,)}, {"scale": 0.3}),
+    "faint, slides alone": (
+        {"n_samples": 9, "widths": (2, 2), "n_factors": 1, "sets": ()} | _GAPS,
+        {"df": 1.5, "least_df": 0.7, "scale": 0.15, "noise_shape": 1.0, "noise_rate": 0.1},
+    ),
 }
 
 USUAL_TUNING = {
     "scan_period": 1,
+    "faint_period": 1000,
     "n_repeats": 1,
     "n_watched": len(SETS),
     "n_sticky": 1,
@@ -113,6 +124,7 @@ USUAL_TUNING = {
 # One move can hide the errors of another that does the same work, so some scenarios leave it out.
 _NO_FLIPS = {"scan_period": 1000, "n_watched": 0, "n_sticky": 0}
 _SLOW_GIBBS = {"loading_relaxation": [0.99] * 2, "score_relaxation": 0.99}
+_FAINT = _SLOW_GIBBS | {"faint_period": 1, "n_faint_leaps": 4, "faint_margin": 5}
 TUNING = {
     "rare scans": {"scan_period": 4, "n_repeats": 2, "n_watched": 3},
     "three views with gaps": {"loading_relaxation": [0.99] * 3},
@@ -126,6 +138,10 @@ TUNING = {
     "binary, mirrors alone": {"probit_share": 0, "stretch_share": 0, "n_sweeps": 4},
     "binary, moves and mirrors": {"probit_share": 0.4, "n_sweeps": 3, "n_repeats": 3},
     **{name: {"sparse_share": 0.7} for name in SCENARIOS if name.startswith("sparse")},
+    **{name: _FAINT for name in SCENARIOS if name.startswith("faint")},
+    "faint, sparse": _FAINT | {"sparse_share": 0.7},
+    "faint at times": _FAINT | {"faint_margin": 0.1, "loading_relaxation": [0.99]},
+    "faint, slides alone": _FAINT | {"n_faint_leaps": 0},
 }
 
 # A whole fit does its own tuning, so to it these repeat other scenarios.
@@ -136,6 +152,7 @@ _REPEATS = (
     "binary, stretches alone",
     "binary, mirrors alone",
     "binary, moves and mirrors",
+    *(name for name in SCENARIOS if name.startswith("faint")),
 )
 # The sparse scenarios' priors matter only where a factor is made sparse, which a whole fit chooses.
 DISTINCT_MODELS = [
