@@ -20,9 +20,9 @@ _TUNING: dict[str, Any] = {
     "tether": 0.1,
     "faint_period": 4,
     "n_faint_leaps": 20,
+    "full_strength": 0.5,
+    "faint_margin": 1.3,
 }
-_FAINT_MARGIN = 1.3
-_NEVER_FAINT = -1e9
 _RELAXATION = -0.6
 _MIRRORED = 0.85  # a binary view's, over a whole sweep
 _MOST_REPEATS = 9
@@ -71,8 +71,6 @@ def make_target(
     probit_share = _probit_share(problem, latent + rest)
     tuning = _TUNING | {
         "scan_period": _scan_period(variables["n_slots"] / problem.n_features),
-        # Under a fixed scale no factor dies, and a faint one's moves cost more than they gain.
-        "faint_margin": _FAINT_MARGIN if prior.learn_scale else _NEVER_FAINT,
         "n_repeats": n_repeats,
         "probit_share": probit_share,
         "stretch_share": min(0.5, 3 * probit_share),

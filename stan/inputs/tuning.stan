@@ -9,6 +9,7 @@ real<lower=0, upper=1> stretch_share; // and its stretches
 int<lower=1> scan_period; // sweeps between scans of every indicator
 int<lower=1> faint_period; // most sweeps between a faint factor's moves
 int<lower=0> n_faint_leaps;
+real<lower=0> full_strength; // from which such a factor gets all those leaps
 real faint_margin;         // what such a factor may explain, where 1 is the most that noise would
 
 // The pathways whose indicators every sweep updates.

@@ -16,7 +16,9 @@ if (n_counted > 0) {
 #include sweep/scores.stan
 }
 #include sweep/products.stan
-if (settled && keeps_chi && most_df <= 15 && max(likelihood) == 1 && sweeps_left % faint_period == 0) {
+// Under a fixed scale no factor dies, and a faint one's moves cost more than they gain.
+if (settled && learn_tau && keeps_chi && most_df <= 15 && max(likelihood) == 1
+    && sweeps_left % faint_period == 0) {
 #include sweep/faint/choice.stan
 }
 for (cheap in 1 : n_repeats) {

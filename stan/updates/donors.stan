@@ -54,10 +54,10 @@ real donor_share_rng(real share, real squares, vector sums, vector donor_size, i
 
 // u given the scores and the share: conjugate normal.
 vector donor_effects_rng(real share, vector sums, vector donor_size) {
-  vector[rows(sums)] effects;
+  vector[rows(sums)] effects = donor_means(to_matrix(sums), donor_size, share)[ : , 1];
   for (d in 1 : rows(sums)) {
     real variance = 1 / (1 / share + donor_size[d] / (1 - share));
-    effects[d] = variance * sums[d] / (1 - share) + sqrt(variance) * std_normal_rng();
+    effects[d] += sqrt(variance) * std_normal_rng();
   }
   return effects;
 }

@@ -8,8 +8,8 @@
 //   shape = noise_shape + (samples + df) / 2
 //   rate  = base_rate + C * (df * variance / kappa - estimate^2 * kappa / (1 + kappa)) / 2
 //
-// where base_rate = noise_rate + r'r / 2. Now t = 1 / (1 + sqrt(kappa / usual)) lies in (0, 1), which is cut
-// into equal cells. Holding t's place within its cell leaves a finite sum over the cells, which is exact.
+// where base_rate = noise_rate + r'r / 2. Now spot = 1 / (1 + sqrt(kappa / usual)) lies in (0, 1), which is cut
+// into equal cells. Holding its place within its cell leaves a finite sum over the cells, which is exact.
 // The cells are too coarse for a df above 15.
 
 // Whether, in every view, the scores explain little more than the strongest pattern in pure noise would.
@@ -29,25 +29,25 @@ int is_faint(vector estimate, vector error, array[] int view_start, array[] int 
 }
 
 // For each cell, from the largest kappa down: df * variance / kappa, kappa / (1 + kappa), and the log of
-// the density in t without its powers of C and rate.
+// the density of the spot without its powers of C and rate.
 array[,] vector faint_cells(vector kappa, vector usual, vector variance, vector df, int n_cells) {
   int p = rows(kappa);
   array[n_cells, 3] vector[p] cells;
-  vector[p] t;
+  vector[p] spot;
   for (i in 1 : p) {
     real place = n_cells / (1 + sqrt(kappa[i] / usual[i]));
-    t[i] = (place - floor(place)) / n_cells;
+    spot[i] = (place - floor(place)) / n_cells;
   }
   for (c in 1 : n_cells) {
     vector[p] relative; // kappa / usual
     vector[p] weight;
     for (i in 1 : p) {
-      relative[i] = square(1 / t[i] - 1);
+      relative[i] = square(1 / spot[i] - 1);
       real own = usual[i] * relative[i];
-      weight[i] = 1 / (t[i] * (1 - t[i]) * sqrt(1 + own));
+      weight[i] = 1 / (spot[i] * (1 - spot[i]) * sqrt(1 + own));
       cells[c, 1, i] = df[i] * variance[i] / own;
       cells[c, 2, i] = own / (1 + own);
-      t[i] += 1.0 / n_cells;
+      spot[i] += 1.0 / n_cells;
     }
     relative = log(relative);
     weight = log(weight);

@@ -116,8 +116,8 @@ MUTANTS = {
     ),
     "donor effects": (
         "updates/donors",
-        "effects[d] = ",
-        "variance * sums[d] / (1 - share)",
+        "effects = donor_means(to_matrix(sums), donor_size, ",
+        "share",
         "0.0",
         "donors",
     ),
@@ -438,10 +438,10 @@ MUTANTS = {
     ),
     "slide": ("updates/slide", "- 3) * ", "log(rest)", "-log(rest)", "faint, slides alone"),
     "slide's feature": (
-        "sweep/faint/move",
-        "leap > 0 && ",
-        "now_closest != closest",
-        "0",
+        "sweep/faint/slide",
+        "if (",
+        "can_return",
+        "1",
         "faint, slides alone",
     ),
 }

@@ -7,8 +7,14 @@ for (k in 1 : n_factors) {
     = column_evidence(column, coefficients, products, grams, noise, view_start);
   if (is_faint(evidence.1, evidence.2, view_start, view_samples, faint_margin)) {
 #include sweep/faint/held.stan
-    for (slides in {1, 0}) {
-#include sweep/faint/move.stan
+    // Of the present scores. The trajectory sets them.
+    real present_density;
+    int closest;
+    {
+#include sweep/faint/trajectory.stan
+    }
+    {
+#include sweep/faint/slide.stan
     }
   }
 }

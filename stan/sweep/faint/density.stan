@@ -1,16 +1,5 @@
 // The log density of the moved scores, and their prior's slope, with the donor effects integrated out.
 matrix[n_rows, 1] scores = moved[ : , column : column];
-if (leap > 0) {
-  matrix[n_direct, 1] by_direct = panel_cross(direct, scores, panel_start, panel_top, panel_bottom);
-  matrix[n_latent, 1] by_latent = panel_cross(latent, scores, latent_panel_start, latent_panel_top,
-                                              latent_panel_bottom);
-  for (c in 1 : n_direct) {
-    moved_products[direct_feature[c], column] = by_direct[c, 1];
-  }
-  for (c in 1 : n_latent) {
-    moved_products[latent_feature[c], column] = by_latent[c, 1];
-  }
-}
 array[n_views] matrix[n_columns, n_columns] moved_grams = view_grams(moved, pattern_start, pattern_has_view);
 vector[n_features] estimate = column_evidence(column, others, moved_products, moved_grams, noise, view_start).1;
 
