@@ -7,10 +7,10 @@ int<lower=1> n_repeats;   // of the steps that cost little beside a latent layer
 real<lower=0, upper=1> probit_share;  // how often a binary view's regressions and rescalings run
 real<lower=0, upper=1> stretch_share; // and its stretches
 int<lower=1> scan_period; // sweeps between scans of every indicator
-int<lower=1> faint_period; // most sweeps between a faint factor's moves
-int<lower=0> n_faint_leaps;
-real<lower=0> full_strength; // from which such a factor gets all those leaps
-real faint_margin;         // what such a factor may explain, where 1 is the most that noise would
+int<lower=1> faint_period;   // most sweeps between a faint factor's moves
+int<lower=0> n_faint_leaps;  // most leaps in its trajectory
+real<lower=0> full_strength; // the `strength` of sweep/faint/held.stan at which it gets them all
+real faint_margin;           // what such a factor may explain, where 1 is the most that noise would
 
 // The pathways whose indicators every sweep updates.
 int<lower=0> n_watched;

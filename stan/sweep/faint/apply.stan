@@ -8,6 +8,6 @@ if (is_faint(estimate, error, view_start, view_samples, faint_margin)) {
   coefficients[ : , column] = drawn[1];
   noise = drawn[2];
   chi[k] = tail_partner(drawn[3], drawn[1], variance, feature_df);
-  present_density = log_density;
+  current_density = log_density;
   closest = closest_feature(estimate, C, base_rate, shape);
 }

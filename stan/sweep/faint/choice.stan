@@ -7,8 +7,8 @@ for (k in 1 : n_factors) {
     = column_evidence(column, coefficients, products, grams, noise, view_start);
   if (is_faint(evidence.1, evidence.2, view_start, view_samples, faint_margin)) {
 #include sweep/faint/held.stan
-    // Of the present scores. The trajectory sets them.
-    real present_density;
+    // The trajectory sets these two, even with no leaps, and apply.stan keeps them current.
+    real current_density;
     int closest;
     {
 #include sweep/faint/trajectory.stan

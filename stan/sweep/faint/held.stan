@@ -1,4 +1,4 @@
-// What factor k's moves hold fixed: the other columns, and each spot's place in its cell.
+// What factor k's moves hold fixed: the other columns, and each spot's place in its cell (updates/faint.stan).
 vector[n_features] loadings = coefficients[ : , column];
 matrix[n_features, n_columns] others = coefficients;
 vector[n_features] variance = prior_unit(tau[k], levels[k], view_start)
@@ -17,7 +17,7 @@ vector[n_features] base_rate;
 vector[n_features] shape;
 vector[n_features] usual; // kappa, where xi is 1.5 and the factor explains nothing
 real stiffness = 1 / (1 - donor_share[k]); // roughly the scores' largest precision
-real strength = 0; // about 2 where the prior expects as much as the noise's strongest pattern
+real strength = 0; // about 2 where loadings of the prior's size would just stand out from the noise
 for (i in 1 : n_features) {
   int n = view_samples[feature_view[i]];
   base_rate[i] = noise_rate + 0.5 * unexplained[i];

@@ -1,6 +1,6 @@
 // The Metropolis step of updates/slide.stan.
 array[n_rows] int present = row_has_view[feature_view[closest]];
-vector[n_rows] left = -applied(predictors, others[closest]'); // of that feature, by the other columns
+vector[n_rows] left = -applied(predictors, others[closest]'); // its residual from the other columns
 for (c in 1 : n_direct) {
   if (direct_feature[c] == closest) {
     left += direct[ : , c];
@@ -21,6 +21,7 @@ moved[ : , column] = slid.1;
 #include sweep/faint/products.stan
 #include sweep/faint/density.stan
 int can_return = closest_feature(estimate, C, base_rate, shape) == closest;
-if (can_return && !is_inf(log_density) && accept_rng(log_density - present_density + slid.2)) {
+real gain = log_density - current_density;
+if (can_return && !is_inf(gain) && accept_rng(gain + slid.2)) {
 #include sweep/faint/apply.stan
 }

@@ -13,7 +13,7 @@ real highest = negative_infinity();
 for (leap in 0 : n_leaps) {
 #include sweep/faint/density.stan
   if (leap == 0) {
-    present_density = log_density;
+    current_density = log_density;
     closest = closest_feature(estimate, C, base_rate, shape);
   }
   if (n_leaps == 0) {
