@@ -4,7 +4,7 @@ from typing import Any
 
 from omicsprior._inputs.memory import check_memory
 from omicsprior._inputs.options import positive_whole_number
-from omicsprior._model.footprint import chain_bytes, draw_bytes
+from omicsprior._model.footprint import chain_bytes, chain_cells, draw_bytes
 from omicsprior._model.problem import Problem
 
 MIN_SAMPLES = 3
@@ -13,6 +13,7 @@ MAX_FEATURES = 200_000
 MAX_FACTORS = 100
 MAX_EFFECTS = 500
 MAX_PATHWAYS = 50_000
+MAX_CELLS = 2_000_000_000  # Stan counts them in 32 bits
 DEFAULT_FACTORS = 10
 
 
@@ -37,6 +38,7 @@ def check_size(problem: Problem) -> None:
         ("samples", problem.n_samples, MAX_SAMPLES, "Fit a subset and project the rest"),
         ("features", problem.n_features, MAX_FEATURES, "Select fewer with `features`"),
         ("pathways", problem.n_pathways, MAX_PATHWAYS, "Use a smaller collection"),
+        ("values", chain_cells(problem), MAX_CELLS, "Select fewer features or samples"),
     ):
         if size > limit:
             raise ValueError(f"{size:,} {what} are past the limit of {limit:,}. {cure}.")

@@ -15,6 +15,11 @@ def chain_bytes(problem: Problem) -> int:
     return 8 * _rows(problem) * (problem.n_features + (_LATENT_COPIES - 1) * _n_latent(problem))
 
 
+def chain_cells(problem: Problem) -> int:
+    """The cells of the data that a chain holds, after any compression."""
+    return _rows(problem) * problem.n_features
+
+
 def draw_bytes(problem: Problem, chains: int = 4) -> int:
     """What the draws of one fit need at most."""
     per_factor = problem.n_features + problem.n_pathways + _rows(problem)

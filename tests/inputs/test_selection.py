@@ -115,6 +115,13 @@ def test_sparse_data_never_become_dense_and_too_large_is_refused(monkeypatch):
         read_study(view(values > 0), n_factors=3)
 
 
+def test_more_values_than_stan_can_count_are_refused_whatever_the_memory(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=2**50))
+    peaks = sparse.vstack([sparse.eye_array(5_000)] * 90, format="csr")
+    with pytest.raises(ValueError, match="2,250,000,000 values are past the limit"):
+        read_study(view(peaks), n_factors=3, likelihood="binary", max_features=5_000)
+
+
 def test_settled_options_read_the_same_study_again():
     gappy = normal(seed=1)
     gappy[3], gappy[:, 2] = np.nan, 7
