@@ -59,9 +59,17 @@ transformed data {
   array[sum(in_pathway)] int members = by_membership[1 : sum(in_pathway)];
   array[n_features - sum(in_pathway)] int outsiders = by_membership[(sum(in_pathway) + 1) : n_features];
 
-  matrix[n_rows, n_features] y;
+  matrix[n_rows, n_features] y = rep_matrix(0, n_rows, n_features);
   vector[n_features] center = rep_vector(0, n_features);
-  y[ : , direct_feature] = direct;
+  for (b in 1 : n_panels) {
+    int n = cells_before[b];
+    for (c in panel_start[b] : (panel_start[b + 1] - 1)) {
+      for (j in panel_top[b] : panel_bottom[b]) {
+        n += 1;
+        y[j, direct_feature[c]] = direct_step[c] * direct[n];
+      }
+    }
+  }
   y[ : , latent_feature] = outcome;
   center[latent_feature] = latent_center;
 

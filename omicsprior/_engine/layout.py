@@ -14,7 +14,9 @@ from omicsprior._model.problem import Problem
 from omicsprior._posterior.variance import score_rows
 
 _LIKELIHOOD_CODE = {"gaussian": 1, "binary": 2, "counts": 3}
-_PANEL_WIDTH = 96  # a multiple of the rows that Eigen multiplies at once
+_PANEL_WIDTH = 384
+_COMPRESSED_WIDTH = 192  # narrower panels skip more of a triangle's zeros
+_LATENT_WIDTH = 96  # a multiple of the rows that Eigen multiplies at once
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,10 @@ def lay_out(problem: Problem, *, compress: bool = True) -> Layout:
         "latent_center": np.concatenate([view.center for view in problem.views])[latent],
         "log_size": log_size,
     }
-    shapes |= _panels("panel", direct, np.bincount(problem.feature_view, ~latent))
-    everywhere = np.broadcast_to(True, (len(values), latent.sum()))
-    shapes |= _panels("latent_panel", everywhere, np.bincount(problem.feature_view, latent))
+    width = _COMPRESSED_WIDTH if sample_row is None else _PANEL_WIDTH
+    shapes |= _panels("panel", np.bincount(problem.feature_view, ~latent), width)
+    shapes |= _used_rows(direct, shapes["panel_start"])
+    shapes |= _panels("latent_panel", np.bincount(problem.feature_view, latent), _LATENT_WIDTH)
     kept = [] if sample_row is not None else list(_kept_values(problem, patterns, members))
     return Layout(shapes, direct, values[:, latent], sample_row, kept)
 
@@ -95,16 +98,21 @@ def _kept_values(
         yield has_view, places, pattern_values(problem, kept[places], views, np.float32)
 
 
-def _panels(name: str, cells: Floats | Bools, view_widths: Floats) -> dict[str, Any]:
-    """Runs of one view's columns, with the rows outside which they are zero."""
-    edges = [0, *np.cumsum(view_widths, dtype=int)]
-    by_view = [range(*ends, _PANEL_WIDTH) for ends in pairwise(edges)]
-    starts = [*chain.from_iterable(by_view), cells.shape[1]]
-    used = [cells[:, start:stop].any(axis=1) for start, stop in pairwise(starts)]
+def _panels(name: str, view_widths: Floats, width: int) -> dict[str, Any]:
+    """Runs of one view's columns."""
+    edges = [0, *np.cumsum(view_widths, dtype=int).tolist()]
+    by_view = [range(*ends, width) for ends in pairwise(edges)]
     return {
-        f"n_{name}s": len(used),
+        f"n_{name}s": sum(map(len, by_view)),
         f"view_{name}_start": np.cumsum([1, *map(len, by_view)]),
-        f"{name}_start": [start + 1 for start in starts],
-        f"{name}_top": [int(rows.argmax()) + 1 for rows in used],
-        f"{name}_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
+        f"{name}_start": [start + 1 for start in chain(*by_view, edges[-1:])],
+    }
+
+
+def _used_rows(cells: Floats, starts: list[int]) -> dict[str, list[int]]:
+    """The rows outside which each panel is zero."""
+    used = [cells[:, start - 1 : stop - 1].any(axis=1) for start, stop in pairwise(starts)]
+    return {
+        "panel_top": [int(rows.argmax()) + 1 for rows in used],
+        "panel_bottom": [len(rows) - int(rows[::-1].argmax()) for rows in used],
     }

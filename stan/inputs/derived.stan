@@ -9,6 +9,12 @@ for (v in 1 : n_views) {
   }
 }
 
+array[n_panels + 1] int cells_before = rep_array(0, n_panels + 1);
+for (b in 1 : n_panels) {
+  int height = panel_bottom[b] - panel_top[b] + 1;
+  cells_before[b + 1] = cells_before[b] + height * (panel_start[b + 1] - panel_start[b]);
+}
+
 // Runs of one view's features that fit the cache.
 int tile_height = min(192, n_features);
 int n_tiles = 0;

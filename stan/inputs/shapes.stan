@@ -34,9 +34,7 @@ array[n_panels + 1] int panel_start;
 array[n_panels] int panel_top;
 array[n_panels] int panel_bottom;
 
-// The same for the latent layer. Taken whole, a large one would be read in an order that defeats the cache.
+// Runs of one view's latent features. A large layer, taken whole, would be read in an order that defeats the cache.
 int<lower=0> n_latent_panels;
 array[n_views + 1] int view_latent_panel_start;
 array[n_latent_panels + 1] int latent_panel_start;
-array[n_latent_panels] int latent_panel_top;
-array[n_latent_panels] int latent_panel_bottom;

@@ -1,18 +1,10 @@
-matrix[n_rows, n_direct] direct = rep_matrix(0, n_rows, n_direct); // zero where the row lacks the view
-{
+array[cells_before[n_panels + 1]] int direct; // see functions/direct.stan
+for (n in 1 : size(direct)) {
   // A pair is a whole number with two digits in this base, each counted from the middle of its range.
   real radix = 2 ^ 26;
-  int done = 0;
-  for (b in 1 : n_panels) {
-    for (c in panel_start[b] : (panel_start[b + 1] - 1)) {
-      for (j in panel_top[b] : panel_bottom[b]) {
-        real pair = direct_pairs[done %/% 2 + 1];
-        real high = floor(pair / radix);
-        direct[j, c] = direct_step[c] * ((done % 2 ? pair - radix * high : high) - radix / 2);
-        done += 1;
-      }
-    }
-  }
+  real pair = direct_pairs[(n + 1) %/% 2];
+  real high = floor(pair / radix);
+  direct[n] = to_int((n % 2 ? high : pair - radix * high) - radix / 2);
 }
 
 matrix[n_rows, n_latent] outcome = rep_matrix(0, n_rows, n_latent);

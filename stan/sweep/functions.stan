@@ -1,6 +1,8 @@
 #include functions/prior.stan
 #include functions/random.stan
 #include functions/products.stan
+#include functions/direct.stan
+#include functions/latent_products.stan
 #include functions/probit.stan
 #include functions/output.stan
 #include updates/latent.stan

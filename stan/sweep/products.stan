@@ -2,9 +2,9 @@
 matrix[n_features, n_columns] products; // B = Y'[X F]
 {
   matrix[n_rows, n_factors] scores = predictors[ : , first_factor : n_columns];
-  matrix[n_direct, n_factors] by_score = panel_cross(direct, scores, panel_start, panel_top, panel_bottom);
-  matrix[n_latent, n_columns] by_latent = panel_cross(latent, predictors, latent_panel_start,
-                                                      latent_panel_top, latent_panel_bottom);
+  matrix[n_direct, n_factors] by_score = direct_cross(direct_by_row, direct_step, scores, cells_before,
+                                                      panel_start, panel_top, panel_bottom);
+  matrix[n_latent, n_columns] by_latent = latent_cross(latent, predictors, latent_panel_start);
   for (k in 1 : n_columns) {
     for (c in 1 : n_direct) {
       products[direct_feature[c], k] = k <= n_effects ? direct_by_design[c, k] : by_score[c, k - n_effects];

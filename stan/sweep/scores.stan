@@ -45,12 +45,11 @@ for (counted in 0 : (n_counted > 0)) {
   }
   for (v in 1 : n_views) {
     if ((likelihood[v] == 3) == counted) {
-      view_shift[v] = panel_times(direct, direct_weights, panel_start, panel_top, panel_bottom,
-                                  view_panel_start[v], view_panel_start[v + 1] - 1);
+      view_shift[v] = direct_times(direct, direct_step, direct_weights, n_rows, cells_before, panel_start,
+                                   panel_top, panel_bottom, view_panel_start[v], view_panel_start[v + 1] - 1);
       if (view_latent_start[v + 1] > view_latent_start[v]) {
-        view_shift[v] += panel_times(latent, latent_weights, latent_panel_start, latent_panel_top,
-                                     latent_panel_bottom, view_latent_panel_start[v],
-                                     view_latent_panel_start[v + 1] - 1);
+        view_shift[v] += latent_times(latent, latent_weights, latent_panel_start, view_latent_panel_start[v],
+                                      view_latent_panel_start[v + 1] - 1);
       }
       shift += view_shift[v];
     }

@@ -25,3 +25,4 @@ matrix[n_donors, n_factors] donor_effects;
 array[n_factors] vector[n_pathways] log_odds;
 real mixing_acceptance = 1;
 matrix[n_direct, n_effects] direct_by_design;
+array[size(direct)] int direct_by_row; // see functions/direct.stan

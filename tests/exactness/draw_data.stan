@@ -26,7 +26,7 @@ if (n_hidden[1] > 0) {
 }
 for (j in 1 : n_rows) {
   for (c in 1 : n_direct) {
-    direct[j, c] = y[j, direct_feature[c]];
+    direct_values[j, c] = y[j, direct_feature[c]];
   }
   for (c in 1 : n_latent) {
     int v = feature_view[latent_feature[c]];

@@ -26,7 +26,9 @@ transformed data {
 generated quantities {
   vector[n_entries] times_picked = rep_vector(0, n_entries);
   for (replicate in 1 : n_replicates) {
-    matrix[n_rows, n_direct] direct = given_direct;
+    matrix[n_rows, n_direct] direct_values = given_direct;
+    array[n_rows * n_direct] int direct;
+    vector[n_direct] direct_step;
     matrix[n_rows, n_latent] outcome = given_outcome;
 #include sweep/state.stan
     int with_scores = 1;
@@ -38,6 +40,7 @@ generated quantities {
       if (!hold_scores) {
 #include draw_data.stan
       }
+#include fixed_point.stan
 #include sweep/observed.stan
       if (cycle > 0 && hold_scores) {
 #include sweep/products.stan
@@ -48,7 +51,7 @@ generated quantities {
       }
       if (cycle == 0 || cycle == n_cycles) {
 #include sweep/record.stan
-        print("extra ", picked, to_array_1d(direct), to_array_1d(outcome));
+        print("extra ", picked, to_array_1d(direct_values), to_array_1d(outcome));
       }
     }
   }

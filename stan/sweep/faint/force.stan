@@ -1,11 +1,8 @@
 // The slope of the log density. The likelihood's is the sum of every feature's residual from the other
 // columns, each times its own slope.
-matrix[n_features, 1] slopes = to_matrix(judged.2);
-matrix[n_rows, 1] summed = panel_times(direct, take_rows(slopes, direct_feature), panel_start, panel_top,
-                                       panel_bottom, 1, n_panels);
-summed += panel_times(latent, take_rows(slopes, latent_feature), latent_panel_start, latent_panel_top,
-                      latent_panel_bottom, 1, n_latent_panels);
-vector[n_rows] force = summed[ : , 1] + prior_slope;
+matrix[n_features, 1] weights = to_matrix(judged.2);
+#include sweep/faint/combined.stan
+vector[n_rows] force = combined + prior_slope;
 for (v in 1 : n_views) {
   vector[n_columns] along = others[view_start[v] : (view_start[v + 1] - 1)]' * element_range(judged.2, view_start, v);
   vector[n_rows] fitted = applied(moved, along);

@@ -1,16 +1,10 @@
 // The Metropolis step of updates/slide.stan.
 array[n_rows] int present = row_has_view[feature_view[closest]];
-vector[n_rows] left = -applied(predictors, others[closest]'); // its residual from the other columns
-for (c in 1 : n_direct) {
-  if (direct_feature[c] == closest) {
-    left += direct[ : , c];
-  }
-}
-for (c in 1 : n_latent) {
-  if (latent_feature[c] == closest) {
-    left += latent[ : , c];
-  }
-}
+matrix[n_features, 1] weights = rep_matrix(0, n_features, 1);
+weights[closest, 1] = 1;
+#include sweep/faint/combined.stan
+// The closest feature's residual from the other columns.
+vector[n_rows] left = combined - applied(predictors, others[closest]');
 left = left .* to_vector(present);
 
 matrix[n_rows, n_columns] moved = predictors;
