@@ -3,6 +3,7 @@
 // Rows must be the samples themselves, and membership certain.
 functions {
 #include functions/prior.stan
+#include functions/direct.stan
 
   // For each configuration of one factor's indicators: log prior + log density of the members' loadings.
   vector configuration_weights(vector loadings, vector unit, matrix boost, vector log_prior, vector df,
@@ -59,16 +60,11 @@ transformed data {
   array[sum(in_pathway)] int members = by_membership[1 : sum(in_pathway)];
   array[n_features - sum(in_pathway)] int outsiders = by_membership[(sum(in_pathway) + 1) : n_features];
 
-  matrix[n_rows, n_features] y = rep_matrix(0, n_rows, n_features);
+  matrix[n_rows, n_features] y;
   vector[n_features] center = rep_vector(0, n_features);
-  for (b in 1 : n_panels) {
-    int n = cells_before[b];
-    for (c in panel_start[b] : (panel_start[b + 1] - 1)) {
-      for (j in panel_top[b] : panel_bottom[b]) {
-        n += 1;
-        y[j, direct_feature[c]] = direct_step[c] * direct[n];
-      }
-    }
+  for (c in 1 : n_direct) {
+    y[ : , direct_feature[c]] = direct_column(direct, direct_step, c, column_panel[c], n_rows, cells_before,
+                                              panel_start, panel_top, panel_bottom);
   }
   y[ : , latent_feature] = outcome;
   center[latent_feature] = latent_center;

@@ -85,11 +85,12 @@ matrix direct_cross(array[] int cells, vector step, matrix predictors, array[] i
   return result;
 }
 
-array[] int transposed_panels(array[] int cells, array[] int before, array[] int start) {
+array[] int transposed_panels(array[] int cells, array[] int before, array[] int start,
+                              array[] int top, array[] int bottom) {
   array[size(cells)] int transposed;
-  for (b in 1 : (size(start) - 1)) {
+  for (b in 1 : size(top)) {
     int width = start[b + 1] - start[b];
-    int height = (before[b + 1] - before[b]) %/% width;
+    int height = bottom[b] - top[b] + 1;
     for (j in 1 : height) {
       for (c in 1 : width) {
         transposed[before[b] + (j - 1) * width + c] = cells[before[b] + (c - 1) * height + j];
@@ -99,18 +100,14 @@ array[] int transposed_panels(array[] int cells, array[] int before, array[] int
   return transposed;
 }
 
-vector direct_squares(array[] int cells, vector step, array[] int start, array[] int top, array[] int bottom) {
-  vector[rows(step)] squares;
-  int done = 0;
-  for (b in 1 : size(top)) {
-    for (c in start[b] : (start[b + 1] - 1)) {
-      real total = 0;
-      for (j in top[b] : bottom[b]) {
-        done += 1;
-        total += square(step[c] * cells[done]);
-      }
-      squares[c] = total;
-    }
+// Column c of the data, which lies in panel b.
+vector direct_column(array[] int cells, vector step, int c, int b, int n_rows, array[] int before,
+                     array[] int start, array[] int top, array[] int bottom) {
+  int height = bottom[b] - top[b] + 1;
+  int at = before[b] + height * (c - start[b]);
+  vector[n_rows] values = rep_vector(0, n_rows);
+  for (j in 1 : height) {
+    values[top[b] + j - 1] = step[c] * cells[at + j];
   }
-  return squares;
+  return values;
 }

@@ -9,10 +9,22 @@ for (v in 1 : n_views) {
   }
 }
 
+array[n_features] int layer_column; // a feature's place among the direct ones, or minus that among the latent
+for (c in 1 : n_direct) {
+  layer_column[direct_feature[c]] = c;
+}
+for (c in 1 : n_latent) {
+  layer_column[latent_feature[c]] = -c;
+}
+
 array[n_panels + 1] int cells_before = rep_array(0, n_panels + 1);
+array[n_direct] int column_panel;
 for (b in 1 : n_panels) {
   int height = panel_bottom[b] - panel_top[b] + 1;
   cells_before[b + 1] = cells_before[b] + height * (panel_start[b + 1] - panel_start[b]);
+  for (c in panel_start[b] : (panel_start[b + 1] - 1)) {
+    column_panel[c] = b;
+  }
 }
 
 // Runs of one view's features that fit the cache.

@@ -23,9 +23,15 @@ generated quantities {
     print("@", to_array_1d(latent_times(outcome, latent_weights, latent_panel_start, view_latent_panel_start[v],
                                         view_latent_panel_start[v + 1] - 1)));
   }
-  print("@", to_array_1d(direct_cross(transposed_panels(direct, cells_before, panel_start), direct_step, scores,
-                                      cells_before, panel_start, panel_top, panel_bottom)));
+  array[size(direct)] int by_row = transposed_panels(direct, cells_before, panel_start, panel_top, panel_bottom);
+  print("@", to_array_1d(direct_cross(by_row, direct_step, scores, cells_before, panel_start, panel_top, panel_bottom)));
   print("@", to_array_1d(latent_cross(outcome, scores, latent_panel_start)));
-  print("@", to_array_1d(direct_squares(direct, direct_step, panel_start, panel_top, panel_bottom)));
+  matrix[n_rows, n_features] values;
+  for (i in 1 : n_features) {
+    int c = layer_column[i];
+    values[ : , i] = c < 0 ? col(outcome, -c) : direct_column(direct, direct_step, c, column_panel[c], n_rows,
+                                                              cells_before, panel_start, panel_top, panel_bottom);
+  }
+  print("@", to_array_1d(values));
   print("finished");
 }

@@ -72,6 +72,7 @@ def test_products_equal_numpys(program, n_samples, widths, n_factors, likelihood
         for cells, features in layers
     ]
     expected += [cells.T @ scores for cells, _ in layers]
-    expected += [np.square(layers[0][0]).sum(axis=0)]
+    order = np.argsort(np.concatenate([features for _, features in layers]))
+    expected += [np.hstack([cells for cells, _ in layers])[:, order]]
     for own, right in zip(found, expected, strict=True):
         np.testing.assert_allclose(own, right.T.ravel(), rtol=1e-5, atol=1e-3)

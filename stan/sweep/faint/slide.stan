@@ -1,10 +1,10 @@
 // The Metropolis step of updates/slide.stan.
 array[n_rows] int present = row_has_view[feature_view[closest]];
-matrix[n_features, 1] weights = rep_matrix(0, n_features, 1);
-weights[closest, 1] = 1;
-#include sweep/faint/combined.stan
 // The closest feature's residual from the other columns.
-vector[n_rows] left = combined - applied(predictors, others[closest]');
+int c = layer_column[closest];
+vector[n_rows] left = c < 0 ? col(latent, -c) : direct_column(direct, direct_step, c, column_panel[c], n_rows,
+                                                              cells_before, panel_start, panel_top, panel_bottom);
+left -= applied(predictors, others[closest]');
 left = left .* to_vector(present);
 
 matrix[n_rows, n_columns] moved = predictors;
