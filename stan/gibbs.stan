@@ -28,8 +28,8 @@ data {
 transformed data {
 #include inputs/derived.stan
 #include inputs/unpacked.stan
-}
-generated quantities {
+
+  // Not in generated quantities: those are compiled twice over, and hold all that they print until the end.
   {
 #include sweep/state.stan
 #include sweep/observed.stan

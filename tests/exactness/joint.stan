@@ -22,8 +22,7 @@ data {
 }
 transformed data {
 #include inputs/derived.stan
-}
-generated quantities {
+
   vector[n_entries] times_picked = rep_vector(0, n_entries);
   for (replicate in 1 : n_replicates) {
     matrix[n_rows, n_direct] direct_values = given_direct;
