@@ -10,6 +10,7 @@ import numpy as np
 from omicsprior._engine import cmdstan
 from omicsprior._engine.output import Arrays, Sizes, read_block
 from omicsprior._engine.stan_json import document
+from omicsprior._files import whole_file
 
 CODE_DIGEST = cmdstan.source_digest() + cmdstan.source_digest(Path(__file__).parents[1], "*.py")
 """Of all that a task can run. A version number would miss the changes between releases. It is taken
@@ -63,13 +64,11 @@ def load_result(path: Path) -> Arrays:
         return dict(saved)
 
 
-def save_result(path: Path, result: Arrays, tag: str) -> None:
+def save_result(path: Path, result: Arrays) -> None:
     """The file is whole or absent, whenever the run is killed."""
-    partial = path.with_suffix(f".{tag}.partial")
     arrays: dict[str, Any] = result
-    with partial.open("wb") as file:
-        np.savez(file, **arrays)
-    partial.replace(path)
+    with whole_file(path) as partial:
+        np.savez(partial, **arrays)
 
 
 def derived_seed(*identity: object) -> int:

@@ -21,6 +21,7 @@ import psutil
 from filelock import FileLock
 
 from omicsprior._cache import cache_folder
+from omicsprior._files import whole_file
 from omicsprior._resources import source_folder
 
 logger = logging.getLogger("omicsprior")
@@ -140,9 +141,8 @@ def _compile(sources: Path, name: str, flags: str, target: Path) -> None:
             raise SamplingError(
                 f"Compiling failed; try `omicsprior doctor`.\n{str(error)[-1500:]}"
             ) from error
-        partial = target.with_suffix(".partial")
-        shutil.copy(built, partial)
-        partial.replace(target)
+        with whole_file(target) as partial:
+            shutil.copy(built, partial)
 
 
 @contextmanager

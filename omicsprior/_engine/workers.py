@@ -98,7 +98,7 @@ class Workers:
         with suppress(FileNotFoundError, EOFError, ValueError, BadZipFile):
             return load_result(path)
         result = self._call(task)
-        save_result(path, result, self.tag)
+        save_result(path, result)
         return result
 
     @staticmethod
