@@ -14,18 +14,21 @@ pytestmark = pytest.mark.xdist_group("joint")
 
 # About 1,300 statistics are looked at; by chance, one would pass this limit in 100 runs.
 LIMIT = 4.5
+# These errors are too subtle to show reliably in fewer replicates, so their scenarios get more too.
+SUBTLE = {name: MUTANTS[name][-1] for name in ("mixing anchor", "idle tails, tau")}
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_sweep_keeps_the_joint_distribution(scenario):
-    scores = z_scores(scenario, replicates=2000)
+    scores = z_scores(scenario, replicates=6000 if scenario in SUBTLE.values() else 2000)
     assert len(scores) > 15
     assert {name: z for name, z in scores.items() if not abs(z) < LIMIT} == {}
 
 
 @pytest.mark.parametrize("mutant", MUTANTS)
 def test_a_wrong_update_is_caught(mutant):
-    scores = z_scores(MUTANTS[mutant][-1], replicates=2000, mutant=mutant)
+    replicates = 6000 if mutant in SUBTLE else 2000
+    scores = z_scores(MUTANTS[mutant][-1], replicates=replicates, mutant=mutant)
     assert max(map(abs, scores.values())) > LIMIT
 
 
